@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace windrow {
+
+struct Gpu {
+  std::string name;
+  int compute_major = 0;
+  int compute_minor = 0;
+  int multiprocessors = 0;
+  std::uint64_t memory_bytes = 0;
+};
+
+struct Devices {
+  unsigned cpu_threads = 0;   ///< Cores that the process may use.
+  std::string simd;           ///< The instruction set that genotype counting uses, such as "AVX2".
+  std::vector<Gpu> gpus;      ///< Jobs use the first; CUDA_VISIBLE_DEVICES chooses it.
+  std::string no_gpu_reason;  ///< Why `gpus` is empty.
+};
+
+/// What this machine offers. Loads the CUDA driver, if there is one.
+Devices devices();
+
+}  // namespace windrow

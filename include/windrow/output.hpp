@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace windrow {
+
+/// A file that appears under its name only when it is complete.
+///
+/// Until `commit`, an older file of that name is untouched, and destruction leaves nothing
+/// behind. Standard output ("" or "-"), pipes and devices are written in place, but their first
+/// megabyte is held back, so a run that fails early prints nothing. Failures throw Error.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view text);
+  void commit();
+
+  /// Removes every uncommitted file of the process. Safe in a signal handler.
+  static void discard_all() noexcept;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace windrow

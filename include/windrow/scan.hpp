@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "windrow/error.hpp"
+#include "windrow/run.hpp"
+
+namespace windrow {
+
+/// Windows that start at 1, 1 + step, ...
+struct BaseWindows {
+  std::int64_t size_bp = 10'000;
+  std::int64_t step_bp = 0;  ///< 0: the size.
+};
+
+/// Windows that run from one SNP to the `size`-th, counting it.
+struct SnpWindows {
+  std::int64_t size = 0;
+  std::int64_t step = 0;  ///< 0: the size.
+};
+
+/// A row for each contig.
+struct ContigWindows {};
+
+/// One row for everything.
+struct GenomeWindow {};
+
+/// A row for each BED line, GFF3 or GTF gene, or line of a CATE gene list, in the file's order.
+struct RegionWindows {
+  std::string path;
+  std::string feature;  ///< Such as "CDS" or "exon": only those pieces of each gene.
+};
+
+using Windows = std::variant<BaseWindows, SnpWindows, ContigWindows, GenomeWindow, RegionWindows>;
+
+/// Which bases make up the denominator of pi, theta and dxy.
+enum class Callable {
+  automatic,  ///< `listed` if the first records look like an all-sites file, else `all`.
+  all,        ///< Every base of a window.
+  listed,     ///< Only the sites in the file.
+  bed,        ///< The bases in `ScanRequest::callable_bed`.
+};
+
+enum class Ancestral {
+  info,        ///< The AA field of INFO.
+  ref,         ///< REF.
+  fasta,       ///< The base in the FASTA file `ScanRequest::ancestral_source`.
+  population,  ///< The only base in the population `ScanRequest::ancestral_source`.
+};
+
+/// All are off by default.
+struct Filters {
+  bool biallelic = false;       ///< Skip sites at which more than two bases are called.
+  bool keep_filtered = false;   ///< Use records whatever their FILTER.
+  std::uint32_t min_depth = 0;  ///< Calls with a lower DP are missing.
+  std::uint32_t min_gq = 0;     ///< Calls with a lower GQ are missing.
+  double max_missing = 1;       ///< Skip sites at which a larger share of the calls lacks a copy.
+};
+
+struct ScanRequest {
+  /// VCF, BCF or FASTA alignments, recognised by content. "-" is standard input.
+  std::vector<std::string> inputs;
+  Windows windows;
+  std::string region;  ///< "chr", "chr:start-" or "chr:start-end". Empty: everything.
+
+  std::string populations;        ///< A table of samples. Empty: all samples are one population.
+  std::string population_column;  ///< A name from its header, or a number from 1. Empty: 2.
+  std::vector<std::string> only;  ///< Empty: every population.
+
+  std::vector<std::string> statistics;  ///< Names, or "all". Empty: the default set.
+  Callable callable = Callable::automatic;
+  std::string callable_bed;
+  Ancestral ancestral = Ancestral::info;
+  std::string ancestral_source;
+  Filters filters;
+  bool iupac_heterozygotes = false;  ///< In alignments: sequences are diploid, and R is A/G.
+  bool long_format = false;          ///< A row for each window, statistic and population.
+
+  RunOptions run;
+};
+
+struct SkippedRecords {
+  std::string reason;  ///< Reads on from a number: "failed FILTER".
+  std::uint64_t count = 0;
+};
+
+struct ScanSummary {
+  std::uint64_t records_read = 0;  ///< Used plus skipped. An alignment's records are its columns.
+  std::uint64_t records_used = 0;
+  std::vector<SkippedRecords> skipped;  ///< Only the reasons that occurred.
+  std::uint64_t sites = 0;              ///< Reference positions that the used records cover.
+  std::uint64_t masked_calls = 0;       ///< Calls made missing by `min_depth` or `min_gq`.
+  std::uint64_t windows = 0;
+  std::uint64_t text_bytes = 0;       ///< Input bytes after inflating.
+  std::uint64_t gpu_text_bytes = 0;   ///< Those of them that the GPU decoded.
+  Callable callable = Callable::all;  ///< The denominator used; never `automatic`.
+};
+
+/// Computes window statistics in one pass and hands the tab-separated table to `write`.
+/// Throws Error or UsageError; what was written by then is not a whole table.
+ScanSummary scan(const ScanRequest& request, const TextSink& write);
+
+enum class StatisticScope { population, pair, trio };
+
+struct StatisticInfo {
+  std::string_view name;
+  StatisticScope scope = StatisticScope::population;
+  std::string_view description;
+};
+
+/// Every statistic that `scan` knows, in the order of `--stats all`.
+std::vector<StatisticInfo> statistics();
+
+}  // namespace windrow

@@ -1,0 +1,38 @@
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
+find_library(DEFLATE_LIBRARY deflate REQUIRED)
+
+# The static htslib leaves out curl and TLS, whose loading takes longer than a small scan.
+find_library(HTS_LIBRARY NAMES libhts.a hts REQUIRED)
+set(hts_libraries ${HTS_LIBRARY})
+if(HTS_LIBRARY MATCHES "\\.a$")
+  foreach(name htscodecs bz2 lzma)
+    find_library(${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)
+    list(APPEND hts_libraries ${${name}_LIBRARY})
+  endforeach()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp io/*.cpp cpu/*.cpp sites/*.cpp scan/*.cpp)
+add_library(windrow_library STATIC ${sources})
+add_library(windrow::windrow ALIAS windrow_library)
+set_target_properties(windrow_library PROPERTIES OUTPUT_NAME windrow)
+target_compile_features(windrow_library PUBLIC cxx_std_20)
+target_include_directories(windrow_library PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_link_libraries(windrow_library PRIVATE
+  ${hts_libraries} ${DEFLATE_LIBRARY} ZLIB::ZLIB fmt::fmt PkgConfig::HWY Threads::Threads
+  ${CMAKE_DL_LIBS})
+
+# For the program and the tests, which also use the headers under src.
+add_library(windrow_internal INTERFACE)
+target_include_directories(windrow_internal INTERFACE .)
+target_link_libraries(windrow_internal INTERFACE windrow::windrow fmt::fmt)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/CMakeLists.txt)
+  add_subdirectory(cuda)
+endif()
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
+  add_subdirectory(cli)
+endif()

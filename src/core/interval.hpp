@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+namespace windrow {
+
+/// Bases `first` to `last`, 1-based, both included. Empty if `last` is below `first`.
+struct Interval {
+  std::int64_t first = 1;
+  std::int64_t last = 0;
+
+  [[nodiscard]] std::int64_t length() const { return last < first ? 0 : last - first + 1; }
+  bool operator==(const Interval&) const = default;
+};
+
+}  // namespace windrow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/regions.hpp"
+
+namespace windrow {
+
+/// Whole records of a BGZF file, between two virtual offsets (block offset << 16 | offset in it).
+struct VirtualSpan {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
+struct IndexLookup {
+  /// In file order and disjoint. They hold every record that overlaps a wanted piece, and may
+  /// hold others. Unset if the whole file must be read.
+  std::optional<std::vector<VirtualSpan>> spans;
+  std::vector<std::string> contigs;  ///< Those with records in the file, if `spans` is set.
+  std::string notice;                ///< Why an index that exists was not used.
+};
+
+/// Finds `wanted` through the .tbi or .csi beside a BGZF VCF or BCF. An index that does not fit
+/// the file is never used.
+IndexLookup look_up_regions(const std::string& path, std::span<const Region> wanted);
+
+}  // namespace windrow

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace windrow {
+
+struct Membership {
+  std::string sample;
+  std::string population;
+
+  bool operator==(const Membership&) const = default;
+};
+
+/// Reads a table of samples and their populations, in the file's order, each sample once.
+///
+/// `column` is a name from the header or a number from 1; empty means the second column.
+/// `samples` are those of the data. They tell titles and headers from rows; rows for other
+/// samples are returned too. Throws Error if the table names none of them.
+std::vector<Membership> read_populations(const std::string& path, const std::string& column,
+                                         std::span<const std::string> samples);
+
+}  // namespace windrow
