@@ -9,6 +9,8 @@
 
 namespace windrow {
 
+class TextFile;
+
 /// A set of bases on one contig.
 class BaseSet {
  public:
@@ -29,7 +31,8 @@ class BaseSet {
 
 using CallableMask = std::map<std::string, BaseSet, std::less<>>;
 
-/// Reads the bases of a BED file, by contig.
+/// Reads the bases of a BED file, by contig. Throws Error if it has none.
 CallableMask read_callable_mask(const std::string& path);
+CallableMask read_callable_mask(TextFile& file);
 
 }  // namespace windrow

@@ -16,7 +16,8 @@ struct Alignment {
 Alignment parse_alignment(std::string_view text, const std::string& path);
 
 /// The sequences of a FASTA file, plain or compressed, loaded as they are asked for, so that
-/// memory follows the longest few and not the genome. Safe to share between threads.
+/// memory follows the longest few and not the genome. Pipes and gzip that is not BGZF allow no
+/// second reading and are held whole. Safe to share between threads.
 class FastaFile {
  public:
   explicit FastaFile(const std::string& path);
@@ -24,6 +25,7 @@ class FastaFile {
   FastaFile& operator=(const FastaFile&) = delete;
   ~FastaFile();
 
+  /// In the file's order. Ensembl's "ANCESTOR_for_chromosome:GRCh37:22:1:51304566:1" is "22".
   [[nodiscard]] const std::vector<std::string>& names() const;
 
   /// The bases as written, without white space. Null if the file has no such sequence.

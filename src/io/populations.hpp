@@ -6,6 +6,8 @@
 
 namespace windrow {
 
+class TextFile;
+
 struct Membership {
   std::string sample;
   std::string population;
@@ -17,8 +19,11 @@ struct Membership {
 ///
 /// `column` is a name from the header or a number from 1; empty means the second column.
 /// `samples` are those of the data. They tell titles and headers from rows; rows for other
-/// samples are returned too. Throws Error if the table names none of them.
+/// samples are returned too. Rows whose population is empty or NA are not. Throws Error if the
+/// table gives a population to none of `samples`.
 std::vector<Membership> read_populations(const std::string& path, const std::string& column,
+                                         std::span<const std::string> samples);
+std::vector<Membership> read_populations(TextFile& file, const std::string& column,
                                          std::span<const std::string> samples);
 
 }  // namespace windrow

@@ -9,6 +9,8 @@
 
 namespace windrow {
 
+class TextFile;
+
 struct Region {
   std::string contig;
   std::string name;              ///< Never empty; holds no tab or line break.
@@ -18,8 +20,10 @@ struct Region {
 };
 
 /// Reads BED, GFF3, GTF or a CATE gene list, recognised by content, in the file's order.
-/// With a `feature` such as "CDS", a gene's region is the union of its pieces of that type.
+/// With a `feature` such as "CDS", a gene's region is the union of its pieces of that type, and
+/// a gene that has none is left out. Throws Error if no region results.
 std::vector<Region> read_regions(const std::string& path, const std::string& feature);
+std::vector<Region> read_regions(TextFile& file, const std::string& feature);
 
 /// Parses "chr", "chr:start", "chr:start-" or "chr:start-end" into a region of one piece. An open
 /// end is limits::kPosition. `contigs` (possibly none) settles names that hold a colon.

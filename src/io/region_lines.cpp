@@ -1,0 +1,142 @@
+#include "io/region_lines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "io/coordinates.hpp"
+#include "windrow/error.hpp"
+
+namespace windrow {
+namespace {
+
+constexpr std::string_view kFormats =
+    "Give BED (contig, start and end, with tabs between them), GFF3, GTF, or lines of a name, a "
+    "tab and chr:start:end.";
+
+std::string_view unquote(std::string_view field) {
+  const bool quoted = field.size() >= 2 && field.front() == '"' && field.back() == '"';
+  return quoted ? field.substr(1, field.size() - 2) : field;
+}
+
+bool starts_like_number(std::string_view field) {
+  if (field.starts_with('-')) field.remove_prefix(1);
+  return !field.empty() && text::is_digit(field.front());
+}
+
+}  // namespace
+
+std::optional<Locus> parse_locus(std::string_view text) {
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  std::string_view contig = text.substr(0, colon);
+  const std::string_view tail = text.substr(colon + 1);
+  const std::size_t dash = tail.find('-');
+  auto first = parse_position(tail.substr(0, dash));
+  const auto last = dash == std::string_view::npos ? first : parse_position(tail.substr(dash + 1));
+  if (const std::size_t before = contig.rfind(':');
+      dash == std::string_view::npos && before != std::string_view::npos) {
+    first = parse_position(contig.substr(before + 1));
+    contig = contig.substr(0, before);
+  }
+  if (contig.empty() || !first || !last) return std::nullopt;
+  return Locus{contig, {*first, *last}};
+}
+
+RegionLines::RegionLines(TextFile& file) : file_(file) {
+  constexpr int kMostTitles = 5;
+  std::int64_t first_line = 0;
+  for (int titles = 0; titles <= kMostTitles && advance(); ++titles) {
+    if (const auto format = recognise()) {
+      format_ = *format;
+      return;
+    }
+    const bool header = could_be_header();
+    if (first_line == 0 || !header) first_line = file.line_number();
+    if (!header) break;
+  }
+  if (first_line == 0) {
+    throw Error(fmt::format("{}: the file lists no regions. {}", file.path(), kFormats));
+  }
+  fail_at(file.path(), first_line, fmt::format("the line is not a region. {}", kFormats));
+}
+
+bool RegionLines::advance() {
+  while (const auto next = file_.next_line()) {
+    const std::string_view line = text::trim(*next);
+    if (line.starts_with("##FASTA")) break;
+    if (line.empty() || line.starts_with('#') || line.starts_with("\"#")) continue;
+    if (format_ == RegionFormat::annotation && line.starts_with('>')) break;
+    split(line);
+    const std::string_view word = fields_[0].substr(0, fields_[0].find(' '));
+    if ((word == "track" || word == "browser") && !recognise()) continue;
+    return true;
+  }
+  return false;
+}
+
+void RegionLines::split(std::string_view line) {
+  fields_.clear();
+  for (std::string_view rest = line; !rest.empty();) {
+    fields_.push_back(unquote(text::trim(text::take_until(rest, '\t'))));
+  }
+  // Tabs let a name hold spaces. Lines typed by hand mix the two, or double them.
+  const bool tidy = size() > 1 && !fields_[1].empty() && (size() == 2 || !fields_[2].empty()) &&
+                    fields_[0].find(' ') == std::string_view::npos &&
+                    fields_[1].find(' ') == std::string_view::npos &&
+                    (*this)[2].find(' ') == std::string_view::npos;
+  if (tidy || format_ == RegionFormat::annotation || recognise()) return;
+  fields_.clear();
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+    fields_.push_back(unquote(word));
+    rest = text::trim(rest.substr(word.size()));
+  }
+}
+
+std::optional<RegionFormat> RegionLines::recognise() const {
+  const RegionLines& line = *this;
+  const auto is_number = [](std::string_view field) {
+    return starts_like_number(field) && field.find_first_of(" :") == std::string_view::npos;
+  };
+  if (size() >= 8 && !is_number(line[2]) && is_number(line[3]) && is_number(line[4]) &&
+      line[6].size() == 1 && line[6].find_first_of("+-.?") == 0) {
+    return RegionFormat::annotation;
+  }
+  if (is_number(line[1]) && is_number(line[2])) return RegionFormat::bed;
+  if (parse_locus(line[size() == 1 ? 0 : 1])) return RegionFormat::gene_list;
+  return std::nullopt;
+}
+
+/// A first line with a mistake in it must not pass for a header and vanish.
+bool RegionLines::could_be_header() const {
+  const auto is_coordinate = [](std::string_view field) {
+    return field == "NA" || starts_like_number(field) ||
+           (field.find_first_of(":,;") != std::string_view::npos && text::has_digit(field));
+  };
+  const RegionLines& line = *this;
+  return !is_coordinate(line[size() == 1 ? 0 : 1]) && !is_coordinate(line[2]) &&
+         !(is_coordinate(line[3]) && is_coordinate(line[4]));
+}
+
+std::int64_t RegionLines::position(std::size_t column) const {
+  if (const auto value = parse_position((*this)[column])) return *value;
+  file_.fail(fmt::format("{} in column {} is not a position. Write a whole number from 0 to 10^15.",
+                         text::quote((*this)[column]), column + 1));
+}
+
+Interval RegionLines::bed_span() const {
+  if (size() < 3 || fields_[0].empty()) {
+    file_.fail("a BED line needs a contig, a start and an end. Complete or remove the line.");
+  }
+  const std::int64_t start = position(1);
+  const std::int64_t end = position(2);
+  if (end < start) {
+    file_.fail(fmt::format("the end {} is before the start {}. Write the lower position first.",
+                           end, start));
+  }
+  return {start + 1, end};
+}
+
+}  // namespace windrow
