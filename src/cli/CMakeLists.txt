@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED)
+# Its headers alone: one library fewer to load at start-up, and to carry to another machine.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(windrow_cli STATIC ${sources})
+target_include_directories(windrow_cli SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
+target_link_libraries(windrow_cli PUBLIC windrow_internal PRIVATE CLI11::CLI11)
+target_compile_definitions(windrow_cli PRIVATE WINDROW_VERSION="${PROJECT_VERSION}")
+# Nothing here is hot, and the two parsers take twice as long to compile at -O3.
+target_compile_options(windrow_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+if(WINDROW_SANITIZE)
+  # Leaks are reported by an exit handler.
+  target_compile_definitions(windrow_cli PRIVATE WINDROW_FULL_EXIT)
+endif()
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/scan)
+  add_executable(windrow main.cpp)
+  target_link_libraries(windrow PRIVATE windrow_cli)
+  install(TARGETS windrow)
+endif()

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/job.hpp"
+#include "cli/option.hpp"
+
+namespace windrow::cli {
+
+/// A command turns options into a request and hands it to the library.
+///
+/// Its constructor adds options that store into its own members, so it is never copied or moved.
+class Command {
+ public:
+  struct Help {
+    std::string name;
+    std::string summary;    ///< One line.
+    std::string details{};  ///< Follows the options in `--help`.
+  };
+
+  Command() = default;
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  virtual ~Command() = default;
+
+  [[nodiscard]] virtual Help help() const = 0;
+  /// Called once the options are set. Throws Error or UsageError.
+  virtual void run() = 0;
+
+  OptionSet options;
+  JobOptions job_options;
+};
+
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+std::unique_ptr<Command> make_scan_command();
+std::unique_ptr<Command> make_devices_command();
+
+}  // namespace windrow::cli

@@ -1,0 +1,95 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+
+namespace windrow::cli {
+namespace {
+
+constexpr std::size_t kMostColumns = 100;
+constexpr std::size_t kAssumedColumns = 80;
+
+/// Characters of the status line that are on the screen.
+std::atomic<std::size_t> drawn_columns = 0;
+
+/// There is nowhere to report a failure to write.
+void write_to_stderr(std::string_view text) noexcept {
+  while (!text.empty()) {
+    const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+    if (written < 0 && errno == EINTR) continue;
+    if (written <= 0) return;
+    text.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+/// The bytes in the character that `text` starts with. 0 if it is a control or is not UTF-8.
+std::size_t printable_length(std::string_view text) {
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
+  const unsigned lead = byte(0);
+  if (lead < 0x80) return (lead >= 0x20 && lead != 0x7f) || lead == '\n' || lead == '\t' ? 1 : 0;
+  if (lead < 0xc0 || lead > 0xf4) return 0;
+  const std::size_t length = lead < 0xe0 ? 2 : (lead < 0xf0 ? 3 : 4);
+  if (text.size() < length) return 0;
+  unsigned code = lead & (0x7fU >> length);
+  for (std::size_t at = 1; at < length; ++at) {
+    if ((byte(at) & 0xc0U) != 0x80) return 0;
+    code = code << 6U | (byte(at) & 0x3fU);
+  }
+  // Anything lower is an overlong form, or one of the controls U+0080 to U+009F.
+  constexpr std::array<unsigned, 5> kLowestCode = {0, 0, 0xa0, 0x800, 0x10000};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code >= kLowestCode.at(length) && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    if (length > 0) {
+      safe += text.substr(0, length);
+    } else {
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return safe;
+}
+
+void print_message(std::string_view text) {
+  erase_status_line();
+  write_to_stderr(printable(text));
+}
+
+std::size_t status_line_width() {
+  winsize size{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+  const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  if (foreground > 0 && foreground != getpgrp()) return 0;
+  // Some terminals wrap as soon as the last column is written.
+  return std::min<std::size_t>(size.ws_col > 0 ? size.ws_col : kAssumedColumns, kMostColumns) - 1;
+}
+
+// Both use only spaces and carriage returns, which every terminal understands.
+void draw_status_line(std::string_view text) {
+  const std::size_t width = std::min(drawn_columns.exchange(text.size()), status_line_width());
+  write_to_stderr(fmt::format("\r{:{}}", text, std::max(width, text.size())));
+}
+
+void erase_status_line() noexcept {
+  const std::size_t columns = std::min(drawn_columns.exchange(0), kMostColumns);
+  if (columns == 0) return;
+  std::array<char, kMostColumns + 2> blank{};
+  blank.fill(' ');
+  blank.front() = blank[columns + 1] = '\r';
+  write_to_stderr({blank.data(), columns + 2});
+}
+
+}  // namespace windrow::cli

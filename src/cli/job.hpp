@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "windrow/output.hpp"
+#include "windrow/run.hpp"
+
+namespace windrow::cli {
+
+struct JobOptions {
+  std::string output;  ///< Empty or "-": standard output.
+  bool quiet = false;
+  std::vector<std::string> files_read;  ///< The output may be none of them. "-": standard input.
+};
+
+/// One run of a command as the user sees it: the output, the progress bar and the notices.
+class Job {
+ public:
+  /// Opens the output. Throws UsageError if that is a file which the job reads.
+  explicit Job(const JobOptions& options);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();
+
+  /// Sends the notices and the progress of `run` here.
+  void watch(RunOptions& run);
+  void write(std::string_view text);
+  /// Completes the output.
+  void finish();
+  /// Prints to standard error, unless the job is quiet.
+  void report(std::string_view text) const;
+
+  [[nodiscard]] double seconds() const;
+
+ private:
+  void show(const Progress& progress);
+
+  bool quiet_;
+  OutputFile output_;
+  bool output_is_terminal_;
+  std::size_t bytes_written_ = 0;
+  bool shows_progress_;
+  double next_draw_seconds_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace windrow::cli

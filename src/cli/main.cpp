@@ -1,0 +1,12 @@
+#include "cli/command.hpp"
+#include "cli/process.hpp"
+#include "cli/program.hpp"
+
+int main(int argc, char** argv) {
+  using namespace windrow::cli;
+  prepare_process();
+  Commands commands;
+  commands.push_back(make_scan_command());
+  commands.push_back(make_devices_command());
+  leave_process(run_program(commands, {argv + 1, argv + argc}));
+}

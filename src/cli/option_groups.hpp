@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/job.hpp"
+#include "cli/option.hpp"
+#include "windrow/run.hpp"
+#include "windrow/scan.hpp"
+
+/// Options that mean the same in every command. Each stores into the objects that it is given,
+/// which must outlive `options`, and notes in `job` the files that the run will read.
+namespace windrow::cli {
+
+void add_input_arguments(OptionSet& options, JobOptions& job, std::vector<std::string>& inputs);
+
+/// --window, --step, --window-snps, --step-snps, --regions, --feature and --region.
+void add_window_options(OptionSet& options, JobOptions& job, Windows& windows, std::string& region);
+
+/// --pops, --pop-column and --only.
+void add_population_options(OptionSet& options, JobOptions& job, std::string& table,
+                            std::string& column, std::vector<std::string>& only);
+
+void add_callable_option(OptionSet& options, JobOptions& job, Callable& callable, std::string& bed);
+
+void add_ancestral_option(OptionSet& options, JobOptions& job, Ancestral& ancestral,
+                          std::string& source);
+
+/// --biallelic, --keep-filtered, --min-depth, --min-gq and --max-missing.
+void add_filter_options(OptionSet& options, Filters& filters);
+
+/// -o and --quiet.
+void add_output_options(OptionSet& options, JobOptions& job);
+
+/// --backend, --threads and --chunk-size.
+void add_run_options(OptionSet& options, RunOptions& run);
+
+}  // namespace windrow::cli

@@ -1,0 +1,120 @@
+#include "cli/scan_command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/command.hpp"
+#include "cli/option_groups.hpp"
+#include "cli/progress.hpp"
+#include "cli/values.hpp"
+
+namespace windrow::cli {
+namespace {
+
+std::string list_statistics(std::string_view heading, StatisticScope scope) {
+  std::string text = fmt::format("{}:\n", heading);
+  for (const StatisticInfo& statistic : statistics()) {
+    if (statistic.scope != scope) continue;
+    text += fmt::format("  {:14} {}\n", statistic.name, statistic.description);
+  }
+  return text + "\n";
+}
+
+std::string_view describe(Callable callable) {
+  if (callable == Callable::listed) return "the listed sites";
+  return callable == Callable::bed ? "the bases of the BED file" : "all bases";
+}
+
+std::string describe_back_end(const ScanSummary& summary) {
+  if (summary.gpu_text_bytes == 0) return "cpu";
+  if (summary.gpu_text_bytes >= summary.text_bytes) return "cuda";
+  const double share =
+      static_cast<double>(summary.gpu_text_bytes) / static_cast<double>(summary.text_bytes);
+  return fmt::format("cuda for {:.0f}% of the text, cpu for the rest",
+                     std::clamp(100 * share, 1.0, 99.0));
+}
+
+std::string format_summary(const ScanSummary& summary, double seconds) {
+  std::string text = fmt::format("Records:  {} read, {} used, {} skipped\n", summary.records_read,
+                                 summary.records_used, summary.records_read - summary.records_used);
+  for (const auto& [reason, count] : summary.skipped) {
+    text += fmt::format("            {} {}\n", count, reason);
+  }
+  if (summary.masked_calls > 0) {
+    text += fmt::format("Masked:   {} below --min-depth or --min-gq\n",
+                        format_count(summary.masked_calls, "call"));
+  }
+  text += fmt::format("Windows:  {}, from {}; callable: {}\n", summary.windows,
+                      format_count(summary.sites, "site"), describe(summary.callable));
+  const auto bytes = static_cast<double>(summary.text_bytes);
+  text += fmt::format("Time:     {} for {} of text, {}/s\n", format_duration(seconds),
+                      format_bytes(bytes), format_bytes(bytes / seconds));
+  return text + fmt::format("Back end: {}\n", describe_back_end(summary));
+}
+
+class ScanCommand : public Command {
+ public:
+  ScanCommand() { add_scan_options(options, job_options, request_); }
+
+  [[nodiscard]] Help help() const override {
+    return {.name = "scan",
+            .summary = "Diversity, neutrality tests and divergence in windows",
+            .details =
+                list_statistics("Statistics of a population", StatisticScope::population) +
+                list_statistics("Of each pair", StatisticScope::pair) +
+                list_statistics("Of one of exactly three", StatisticScope::trio) +
+                "Examples:\n"
+                "  windrow scan cohort.vcf.gz --window 50kb --step 10kb -o scan.tsv\n"
+                "  windrow scan chr*.bcf --pops samples.tsv --regions genes.gff --stats pi,fst\n"};
+  }
+
+  void run() override {
+    Job job(job_options);
+    job.watch(request_.run);
+    const ScanSummary summary = scan(request_, [&](std::string_view text) { job.write(text); });
+    job.finish();
+    job.report(format_summary(summary, job.seconds()));
+  }
+
+ private:
+  ScanRequest request_;
+};
+
+}  // namespace
+
+void add_scan_options(OptionSet& options, JobOptions& job, ScanRequest& request) {
+  add_input_arguments(options, job, request.inputs);
+  add_window_options(options, job, request.windows, request.region);
+  add_population_options(options, job, request.populations, request.population_column,
+                         request.only);
+
+  options.begin_group("Statistics");
+  options.add({.name = "stats",
+               .kind = Option::Kind::list,
+               .placeholder = "A,B|all",
+               .help = "Default: sites,segregating,pi,theta_w,tajima_d; for pairs, dxy,fst",
+               .set = [&](const std::string& name) { request.statistics.push_back(name); }});
+  add_callable_option(options, job, request.callable, request.callable_bed);
+  add_ancestral_option(options, job, request.ancestral, request.ancestral_source);
+  options.add({.name = "iupac",
+               .placeholder = "missing|het",
+               .help = "In alignments, R and the like are missing (default) or heterozygous",
+               .set = [&](const std::string& text) {
+                 request.iupac_heterozygotes = parse_choice(text, {"missing", "het"}) == "het";
+               }});
+
+  add_filter_options(options, request.filters);
+  add_output_options(options, job);
+  options.add({.name = "long",
+               .kind = Option::Kind::flag,
+               .help = "A row per window, statistic and population",
+               .set = [&](const std::string&) { request.long_format = true; }});
+  add_run_options(options, request.run);
+}
+
+std::unique_ptr<Command> make_scan_command() {
+  return std::make_unique<ScanCommand>();
+}
+
+}  // namespace windrow::cli

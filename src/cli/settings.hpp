@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cli/option.hpp"
+
+namespace windrow::cli {
+
+/// What the user gave for one option, as text.
+struct Setting {
+  std::vector<std::string> values;  ///< At least one.
+  std::string origin;               ///< For messages: "--step" or "job.toml, line 3: step".
+};
+
+/// By the name of the option.
+using Settings = std::map<std::string, Setting, std::less<>>;
+
+/// The settings of the command line, and those of the file that they neither repeat nor rule out.
+Settings override_settings(const OptionSet& options, Settings from_file,
+                           const Settings& from_command_line);
+
+/// Checks that the settings go together and hands each to its option. Throws UsageError.
+void apply_settings(const OptionSet& options, const Settings& settings);
+
+/// Throws UsageError if the command takes positional arguments and has none.
+void require_arguments(const OptionSet& options, const Settings& settings);
+
+}  // namespace windrow::cli

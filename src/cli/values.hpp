@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The values of options, from text. Each parser throws UsageError with the text and the remedy.
+namespace windrow::cli {
+
+/// A positive length such as "2500", "10,000", "1e4", "10kb", "10k" or "1.5Mb", in any case.
+std::int64_t parse_bases(std::string_view text);
+
+/// A positive size such as "4096", "64kB" (64,000) or "4MiB".
+std::size_t parse_bytes(std::string_view text);
+
+/// A whole number from `least` to `most`, such as "500", "1,000", "1e3" or "1k".
+std::int64_t parse_count(std::string_view text, std::int64_t least, std::int64_t most);
+
+/// A real number from 0 to 1.
+double parse_fraction(std::string_view text);
+
+/// The one of `choices`, which are in lower case, that `text` spells in any case.
+std::string parse_choice(std::string_view text, const std::vector<std::string>& choices);
+
+/// The pieces between commas, without the spaces around them.
+std::vector<std::string> split_list(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+}  // namespace windrow::cli
