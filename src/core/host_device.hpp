@@ -1,0 +1,94 @@
+#pragma once
+
+// What a function needs in order to be compiled for both the CPU and the GPU.
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#ifdef __CUDACC__
+#define WINDROW_HD __host__ __device__ __forceinline__
+#else
+#define WINDROW_HD inline
+#endif
+
+/// Unrolls the next loop in full on the GPU, which keeps the arrays that it indexes in registers.
+#ifdef __CUDA_ARCH__
+#define WINDROW_UNROLL _Pragma("unroll")
+#else
+#define WINDROW_UNROLL
+#endif
+
+namespace windrow {
+
+static_assert(std::endian::native == std::endian::little);
+
+WINDROW_HD unsigned count_bits(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return static_cast<unsigned>(std::popcount(bits));
+#endif
+}
+
+/// The index of the lowest set bit of a word that has one.
+WINDROW_HD unsigned lowest_bit(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return static_cast<unsigned>(std::countr_zero(bits));
+#endif
+}
+
+WINDROW_HD std::uint32_t reverse_bits(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __brev(bits);
+#else
+  bits = (bits >> 1 & 0x55555555U) | (bits & 0x55555555U) << 1;
+  bits = (bits >> 2 & 0x33333333U) | (bits & 0x33333333U) << 2;
+  bits = (bits >> 4 & 0x0F0F0F0FU) | (bits & 0x0F0F0F0FU) << 4;
+  return __builtin_bswap32(bits);
+#endif
+}
+
+/// The four bytes that start `bytes` (0 to 3) into the eight of `low` and `high`.
+WINDROW_HD std::uint32_t bytes_from(std::uint32_t low, std::uint32_t high, unsigned bytes) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_r(low, high, 8 * bytes);
+#else
+  return static_cast<std::uint32_t>((std::uint64_t{high} << 32 | low) >> 8 * bytes);
+#endif
+}
+
+/// Reads a T. On the GPU `from` must be aligned for it.
+template <class T>
+WINDROW_HD T load(const char* from) {
+#ifdef __CUDA_ARCH__
+  return *reinterpret_cast<const T*>(from);
+#else
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+#endif
+}
+
+/// Writes a T. On the GPU `to` must be aligned for it.
+template <class T>
+WINDROW_HD void store(char* to, T value) {
+#ifdef __CUDA_ARCH__
+  *reinterpret_cast<T*>(to) = value;
+#else
+  std::memcpy(to, &value, sizeof value);
+#endif
+}
+
+/// Adds to a counter that GPU threads share, and returns what it held. A plain sum on the CPU.
+WINDROW_HD std::uint32_t bump(std::uint32_t& counter, std::uint32_t amount = 1) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&counter, amount);
+#else
+  return (counter += amount) - amount;
+#endif
+}
+
+}  // namespace windrow

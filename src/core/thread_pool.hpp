@@ -1,0 +1,89 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace windrow {
+
+/// Cores that this process may run on.
+unsigned available_threads();
+
+/// Runs tasks on up to a given number of threads, which start as work arrives.
+class ThreadPool {
+ public:
+  /// Work that frees memory, such as printing rows, goes ahead of work that fills it.
+  enum class Priority { normal, urgent };
+
+  explicit ThreadPool(unsigned threads);
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
+
+  [[nodiscard]] unsigned size() const { return size_; }
+  void submit(std::function<void()> task, Priority priority);
+
+ private:
+  void work();
+
+  unsigned size_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::deque<std::function<void()>> normal_;
+  std::deque<std::function<void()>> urgent_;
+  std::size_t idle_ = 0;
+  bool closing_ = false;
+  std::vector<std::thread> threads_;
+};
+
+/// Tasks that run in any order and whose results, or exceptions, come back in the order given.
+/// Destruction waits for them, so they may refer to whatever outlives this object.
+template <class Result>
+class OrderedTasks {
+ public:
+  OrderedTasks(ThreadPool& pool, ThreadPool::Priority priority)
+      : pool_(pool), priority_(priority) {}
+  OrderedTasks(const OrderedTasks&) = delete;
+  OrderedTasks& operator=(const OrderedTasks&) = delete;
+  ~OrderedTasks() {
+    for (const auto& result : results_) result.wait();
+  }
+
+  template <class Task>
+  void push(Task task) {
+    auto packaged = std::make_shared<std::packaged_task<Result()>>(std::move(task));
+    results_.push_back(packaged->get_future());
+    pool_.submit([packaged] { (*packaged)(); }, priority_);
+  }
+
+  /// Waits for the oldest task.
+  Result pop() {
+    auto result = std::move(results_.front());
+    results_.pop_front();
+    return result.get();
+  }
+
+  [[nodiscard]] bool empty() const { return results_.empty(); }
+  [[nodiscard]] std::size_t size() const { return results_.size(); }
+
+  /// Whether `pop` would return at once.
+  [[nodiscard]] bool ready() const {
+    return !empty() &&
+           results_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  }
+
+ private:
+  ThreadPool& pool_;
+  ThreadPool::Priority priority_;
+  std::deque<std::future<Result>> results_;
+};
+
+}  // namespace windrow

@@ -1,0 +1,138 @@
+#include "decode/batch_builder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/data_error.hpp"
+#include "decode/context.hpp"
+#include "windrow/search.hpp"
+
+namespace windrow {
+
+void BatchBuilder::enter(std::string_view contig) {
+  static const std::vector<Interval> nothing;
+  contig_ = contig;
+  seen_.insert(contig_);
+  position_ = covered_ = 0;
+  run_open_ = false;
+  next_kept_ = 0;
+  ancestral_.reset();
+  if (positions_.kept) {
+    const auto found = positions_.kept->find(contig);
+    kept_ = found == positions_.kept->end() ? &nothing : &found->second.intervals();
+  }
+}
+
+void BatchBuilder::begin_contig(std::string_view contig) {
+  if (seen_.contains(std::string(contig))) {
+    throw DataError(fmt::format(
+        "contig '{}' appears again after '{}': the input is not sorted, or a file is given twice. "
+        "Keep each contig's records together, for example with bcftools sort.", contig, contig_));
+  }
+  enter(contig);
+}
+
+ContigRun& BatchBuilder::run() {
+  if (!run_open_) {
+    ContigRun& run = batch_.runs.emplace_back();
+    run.contig = contig_;
+    run.begin = run.end = batch_.sites.size();
+    run.first_record = run.last_record = position_;
+    run_open_ = true;
+  }
+  return batch_.runs.back();
+}
+
+void BatchBuilder::note_record(const RecordInfo& record) {
+  if (record.position < position_) {
+    throw DataError(fmt::format(
+        "position {} comes after {} on contig '{}': the input is not sorted. Sort it with bcftools "
+        "sort, and give several files in order.", record.position, position_, contig_));
+  }
+  position_ = record.position;
+  run().last_record = position_;
+  if (opening_ < kOpeningRecords) {
+    ++opening_;
+    run().opening.push_back({record.position, record.last, record.invariant});
+  }
+  if (record.fate != Fate::used) ++batch_.tally.by_fate[static_cast<std::size_t>(record.fate)];
+  batch_.tally.with_depth += static_cast<unsigned>(record.has_depth);
+  batch_.tally.with_gq += static_cast<unsigned>(record.has_gq);
+}
+
+void BatchBuilder::index(const Site& site) {
+  ContigRun& current = run();
+  if (current.first_site == 0) current.first_site = site.first;
+  current.last_site = site.last;
+  ++current.end;
+  Base& ancestral = batch_.sites.emplace_back(site).ancestral;
+  if (positions_.ancestral && site.snp) {
+    if (!ancestral_) ancestral_ = positions_.ancestral->sequence(contig_);
+    const auto offset = static_cast<std::size_t>(site.first - 1);
+    ancestral = ancestral_ && offset < ancestral_->size() ? base_of((*ancestral_)[offset]) : kNoBase;
+  }
+  batch_.tally.sites += static_cast<std::uint64_t>(site.last - site.first + 1);
+  batch_.tally.with_ancestral += static_cast<unsigned>(site.snp && ancestral != kNoBase);
+}
+
+Fate BatchBuilder::why_not_kept(Interval span) const {
+  if (!positions_.regions) return Fate::not_callable;
+  const auto found = positions_.regions->find(contig_);
+  const bool asked_for = found != positions_.regions->end() && found->second.count(span) > 0;
+  return asked_for ? Fate::not_callable : Fate::outside_regions;
+}
+
+bool BatchBuilder::add_site(Site site, Fate fate, std::uint32_t records) {
+  if (site.first <= covered_) {
+    throw DataError(fmt::format(
+        "position {} of contig '{}' is in an earlier input too. Give each position in one file "
+        "only; join files of different samples with bcftools merge.", site.first, contig_));
+  }
+  covered_ = site.last;
+  const std::size_t before = batch_.sites.size();
+  if (fate == Fate::used && kept_ == nullptr) {
+    index(site);
+  } else if (fate == Fate::used) {
+    const std::vector<Interval>& kept = *kept_;
+    const Interval span{site.first, site.last};
+    next_kept_ += detail::gallop(kept.size() - next_kept_, [&](std::size_t step) {
+      return kept[next_kept_ + step].last < span.first;
+    });
+    for (std::size_t i = next_kept_; i < kept.size() && kept[i].first <= span.last; ++i) {
+      site.first = std::max(span.first, kept[i].first);
+      site.last = std::min(span.last, kept[i].last);
+      index(site);
+    }
+    if (batch_.sites.size() == before) fate = why_not_kept(span);
+  }
+  batch_.tally.by_fate[static_cast<std::size_t>(fate)] += records;
+  return batch_.sites.size() > before;
+}
+
+bool BatchBuilder::may_precede(const SiteBatch& batch) const {
+  for (const ContigRun& run : batch.runs) {
+    const bool continues = &run == &batch.runs.front() && run.contig == contig_;
+    if (continues ? run.first_record <= std::max(position_, covered_) : seen_.contains(run.contig)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void BatchBuilder::skip_over(const SiteBatch& batch) {
+  for (const ContigRun& run : batch.runs) {
+    if (run.contig != contig_) enter(run.contig);
+    position_ = run.last_record;
+    covered_ = std::max(covered_, run.last_site);
+  }
+}
+
+SiteBatch BatchBuilder::take() {
+  run_open_ = false;
+  opening_ = 0;
+  return std::exchange(batch_, {});
+}
+
+}  // namespace windrow

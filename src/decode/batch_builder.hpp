@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "core/interval.hpp"
+#include "decode/record.hpp"
+#include "decode/site_batch.hpp"
+
+namespace windrow {
+
+struct PositionRules;
+class BaseSet;
+
+/// The bookkeeping that every back end and format shares: checks that records are in order,
+/// accounts for each, and indexes the sites that the position rules keep.
+class BatchBuilder {
+ public:
+  explicit BatchBuilder(const PositionRules& positions) : positions_(positions) {}
+
+  [[nodiscard]] const std::string& contig() const { return contig_; }
+
+  /// The position of the last record.
+  [[nodiscard]] std::int64_t position() const { return position_; }
+
+  /// The last position of the last site on this contig, kept or not.
+  [[nodiscard]] std::int64_t covered() const { return covered_; }
+
+  /// Records must come contig by contig, in order of position. Both throw DataError otherwise.
+  void begin_contig(std::string_view contig);
+  void note_record(const RecordInfo& record);
+
+  /// Adds a site made of `records` noted records, whose `fate` its calls decided.
+  /// Returns whether any of it is kept. Throws DataError if it overlaps the site before.
+  bool add_site(Site site, Fate fate, std::uint32_t records);
+
+  /// Whether `batch`, built elsewhere, could have followed the records so far.
+  [[nodiscard]] bool may_precede(const SiteBatch& batch) const;
+
+  /// Goes on as if the records of such a batch had been noted here.
+  void skip_over(const SiteBatch& batch);
+
+  SiteBatch& batch() { return batch_; }
+
+  /// Hands over the batch and starts another.
+  SiteBatch take();
+
+ private:
+  void enter(std::string_view contig);
+  ContigRun& run();
+  void index(const Site& site);
+  [[nodiscard]] Fate why_not_kept(Interval span) const;
+
+  const PositionRules& positions_;
+  SiteBatch batch_;
+  bool run_open_ = false;
+  std::size_t opening_ = 0;
+
+  std::string contig_;
+  std::unordered_set<std::string> seen_;
+  std::int64_t position_ = 0;
+  std::int64_t covered_ = 0;
+  const std::vector<Interval>* kept_ = nullptr;
+  std::size_t next_kept_ = 0;
+  std::shared_ptr<const std::string> ancestral_;
+};
+
+}  // namespace windrow

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "decode/record.hpp"
+#include "io/callable_mask.hpp"
+#include "io/fasta.hpp"
+
+namespace windrow {
+
+/// What the side files of a run say about positions.
+struct PositionRules {
+  std::optional<CallableMask> regions;  ///< The bases that were asked for. Unset: all.
+  std::optional<CallableMask> kept;     ///< Those of them that are callable. Unset: all.
+  std::unique_ptr<FastaFile> ancestral;
+};
+
+/// All that a back end needs to turn one input's bytes into sites.
+struct DecodeContext {
+  SiteRules rules;
+  std::vector<std::string> samples;
+  std::vector<std::uint16_t> group_of;     ///< For each sample.
+  std::vector<std::uint32_t> group_sizes;  ///< For each group.
+  const PositionRules* positions = nullptr;
+};
+
+}  // namespace windrow

@@ -1,0 +1,153 @@
+#pragma once
+
+// Calls, and the counts that a site keeps of them: any ploidy, up to four bases, missing copies.
+
+#include <array>
+#include <cstdint>
+
+#include "core/host_device.hpp"
+
+namespace windrow {
+
+/// A, C, G and T are 0 to 3. Counts go by base, not by allele, so REF and ALT are interchangeable.
+using Base = std::uint8_t;
+inline constexpr Base kNoBase = 4;
+
+WINDROW_HD Base base_of(char letter) {
+  const auto lower = static_cast<unsigned char>(letter | 0x20);
+  const unsigned hash = lower >> 1 & 3U;  // a c t g
+  const bool is_base = (0x67746361U >> 8 * hash & 0xFFU) == lower;
+  return is_base ? static_cast<Base>(hash ^ hash >> 1) : kNoBase;
+}
+
+/// One sample's genotype: how many copies it has of each base, and of kNoBase (missing ones).
+class Call {
+ public:
+  WINDROW_HD static Call missing(unsigned ploidy) {
+    Call call;
+    call.add(kNoBase, ploidy);
+    return call;
+  }
+
+  WINDROW_HD void add(Base base, unsigned copies = 1) {
+    fields_ += std::uint64_t{copies} << kBits * base;
+  }
+  [[nodiscard]] WINDROW_HD unsigned copies(Base base) const {
+    return static_cast<unsigned>(fields_ >> kBits * base) & ((1U << kBits) - 1);
+  }
+  [[nodiscard]] WINDROW_HD unsigned called() const {
+    return copies(0) + copies(1) + copies(2) + copies(3);
+  }
+  [[nodiscard]] WINDROW_HD unsigned ploidy() const { return called() + copies(kNoBase); }
+
+ private:
+  static constexpr unsigned kBits = 12;
+  std::uint64_t fields_ = 0;
+};
+
+/// One sample's calls in several records at one position, as splitting a multi-allelic record
+/// leaves them. A copy of an ALT that another record holds may be written 0 or missing.
+class MergedCall {
+ public:
+  WINDROW_HD void add(Call call, Base ref) {
+    const bool first = ploidy_ == 0;
+    WINDROW_UNROLL
+    for (Base base = 0; base < 4; ++base) {
+      const auto copies = static_cast<std::uint16_t>(call.copies(base));
+      if (first || (base == ref ? copies < copies_[base] : copies > copies_[base])) {
+        copies_[base] = copies;
+      }
+    }
+    if (call.called() > called_) called_ = static_cast<std::uint16_t>(call.called());
+    if (call.ploidy() > ploidy_) ploidy_ = static_cast<std::uint16_t>(call.ploidy());
+  }
+
+  [[nodiscard]] WINDROW_HD Call call(Base ref) const {
+    Call call;
+    unsigned ref_copies = 0;
+    WINDROW_UNROLL
+    for (Base base = 0; base < 4; ++base) {
+      if (base == ref) {
+        ref_copies = copies_[base];
+      } else {
+        call.add(base, copies_[base]);
+      }
+    }
+    const unsigned alt_copies = call.called();
+    if (alt_copies > ploidy_) return Call::missing(ploidy_);  // The records contradict each other.
+    const unsigned room = called_ > alt_copies ? called_ - alt_copies : 0;
+    call.add(ref, ref_copies < room ? ref_copies : room);
+    call.add(kNoBase, ploidy_ - call.ploidy());
+    return call;
+  }
+
+ private:
+  std::array<std::uint16_t, 4> copies_{};
+  std::uint16_t called_ = 0;
+  std::uint16_t ploidy_ = 0;
+};
+
+/// A population's calls at a site while they are being counted. Diploids that are homozygous for
+/// REF, which is most of any cohort, need not be added: `finish_counts` infers them.
+struct CallTally {
+  std::array<std::uint32_t, 4> paired{};    ///< Copies in fully called diploids.
+  std::array<std::uint32_t, 4> unpaired{};  ///< Copies in all other calls.
+  std::uint32_t heterozygotes = 0;          ///< Among the fully called diploids.
+  std::uint32_t incomplete = 0;             ///< Calls that lack a copy.
+  std::uint32_t not_diploid = 0;            ///< Complete calls of another ploidy.
+
+  WINDROW_HD void add_diploid(Base first, Base second) {
+    if (first != kNoBase && second != kNoBase) {
+      bump(paired[first]);
+      bump(paired[second]);
+      if (first != second) bump(heterozygotes);
+      return;
+    }
+    bump(incomplete);
+    if (first != second) bump(unpaired[first < second ? first : second]);
+  }
+
+  WINDROW_HD void add(Call call) {
+    const bool complete = call.copies(kNoBase) == 0;
+    const bool diploid = complete && call.called() == 2;
+    bool lone_copy = false;
+    for (Base base = 0; base < 4; ++base) {
+      const unsigned copies = call.copies(base);
+      if (copies != 0) bump((diploid ? paired : unpaired)[base], copies);
+      lone_copy |= copies == 1;
+    }
+    if (!diploid) {
+      bump(complete ? not_diploid : incomplete);
+    } else if (lone_copy) {
+      bump(heterozygotes);
+    }
+  }
+};
+
+/// A population's alleles at a site.
+struct AlleleCounts {
+  std::array<std::uint32_t, 4> copies;  ///< All called copies.
+  std::array<std::uint32_t, 4> paired;  ///< Those in fully called diploids.
+  std::uint32_t heterozygotes;
+  std::uint32_t bases;  ///< Bit b is set if base b has a copy.
+
+  [[nodiscard]] WINDROW_HD std::uint64_t n() const {
+    return std::uint64_t{copies[0]} + copies[1] + copies[2] + copies[3];
+  }
+};
+
+/// The counts of `samples` calls, of which those not in `tally` are homozygous for `ref`.
+WINDROW_HD AlleleCounts finish_counts(const CallTally& tally, std::uint32_t samples, Base ref) {
+  AlleleCounts counts{{}, tally.paired, tally.heterozygotes, 0};
+  const std::uint32_t unseen = 2 * (samples - tally.incomplete - tally.not_diploid) -
+                               (tally.paired[0] + tally.paired[1] + tally.paired[2] + tally.paired[3]);
+  WINDROW_UNROLL
+  for (Base base = 0; base < 4; ++base) {
+    counts.paired[base] += base == ref ? unseen : 0;
+    counts.copies[base] = counts.paired[base] + tally.unpaired[base];
+    counts.bases |= static_cast<std::uint32_t>(counts.copies[base] != 0) << base;
+  }
+  return counts;
+}
+
+}  // namespace windrow

@@ -1,0 +1,21 @@
+#include "decode/site_batch.hpp"
+
+#include <numeric>
+
+namespace windrow {
+
+std::uint64_t RecordTally::records() const {
+  return std::accumulate(by_fate.begin(), by_fate.end(), std::uint64_t{0});
+}
+
+RecordTally& RecordTally::operator+=(const RecordTally& other) {
+  for (std::size_t fate = 0; fate < kFates; ++fate) by_fate[fate] += other.by_fate[fate];
+  sites += other.sites;
+  with_ancestral += other.with_ancestral;
+  with_depth += other.with_depth;
+  with_gq += other.with_gq;
+  masked_calls += other.masked_calls;
+  return *this;
+}
+
+}  // namespace windrow

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "decode/record.hpp"
+#include "decode/site.hpp"
+
+namespace windrow {
+
+/// An entry of the site index: one position, or the many alike positions of a gVCF block.
+struct Site {
+  std::int64_t first;
+  std::int64_t last;
+  std::uint32_t row;  ///< Its counts start at row * groups.
+  Base ancestral;
+  bool snp;
+};
+
+/// Where a record lies, whether it is used or not.
+struct RecordSpan {
+  std::int64_t first;
+  std::int64_t last;
+  bool invariant;
+};
+
+/// Records from the start of the input that tell an all-sites file from one of variants.
+inline constexpr std::size_t kOpeningRecords = 10'000;
+
+/// The part of a batch that lies on one contig.
+struct ContigRun {
+  std::string contig;
+  std::size_t begin = 0;  ///< Its sites.
+  std::size_t end = 0;
+  std::int64_t first_site = 0;  ///< Positions; 0 if it has no site.
+  std::int64_t last_site = 0;
+  std::int64_t first_record = 0;
+  std::int64_t last_record = 0;
+  std::vector<RecordSpan> opening;  ///< Its records among the batch's first kOpeningRecords.
+};
+
+/// What became of the records.
+struct RecordTally {
+  std::array<std::uint64_t, kFates> by_fate{};
+  std::uint64_t sites = 0;
+  std::uint64_t with_ancestral = 0;  ///< SNP sites with an ancestral base.
+  std::uint64_t with_depth = 0;      ///< Records with a field for `min_depth` to judge.
+  std::uint64_t with_gq = 0;
+  std::uint64_t masked_calls = 0;
+
+  [[nodiscard]] std::uint64_t operator[](Fate fate) const {
+    return by_fate[static_cast<std::size_t>(fate)];
+  }
+  [[nodiscard]] std::uint64_t records() const;
+  RecordTally& operator+=(const RecordTally& other);
+};
+
+/// Consecutive sites of an input.
+struct SiteBatch {
+  std::vector<ContigRun> runs;
+  std::vector<Site> sites;
+  std::vector<AlleleCounts> counts;  ///< A row of SiteRules::groups for each site.
+  RecordTally tally;
+};
+
+}  // namespace windrow

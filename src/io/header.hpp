@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "io/chunk_source.hpp"
+
+namespace windrow {
+
+enum class InputFormat : std::uint8_t { vcf, bcf, alignment };
+
+/// The numbers by which a BCF file's records name contigs and keys. -1 if a key is not declared.
+struct BcfDictionary {
+  std::vector<std::string> contigs;
+  int pass = -1;
+  int aa = -1;
+  int end = -1;
+  int gt = -1;
+  int dp = -1;
+  int min_dp = -1;
+  int gq = -1;
+  int rgq = -1;
+  int len = -1;
+};
+
+/// What an input says before its first record.
+struct Header {
+  InputFormat format = InputFormat::vcf;
+  std::vector<std::string> samples;
+  std::unordered_map<std::string, std::int64_t> contig_lengths;  ///< 0 where none is given.
+  std::uint64_t lines = 0;
+  BcfDictionary bcf;
+  /// An alignment has no records to stream: these are the samples' whole sequences.
+  std::vector<std::string> sequences;
+};
+
+/// Recognises the format by content and reads up to the first record. Throws Error.
+Header read_header(ChunkSource& source);
+
+}  // namespace windrow

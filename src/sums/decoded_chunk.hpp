@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "decode/site_batch.hpp"
+#include "io/raw_chunk.hpp"
+#include "sums/segments.hpp"
+
+namespace windrow {
+
+/// Sites, or only their sums if there was a plan for them.
+struct SummedBatch {
+  SiteBatch batch;
+  SegmentSums sums;
+};
+
+/// What a back end makes of a chunk.
+///
+/// It decodes the interior alone. The records at the first and the last position may be cut, or
+/// may share a site with records of the next chunk, so they come back as text.
+struct DecodedChunk {
+  /// The chunk is damaged, or its sites depend on another chunk. Nothing else is set then.
+  bool declined = false;
+  bool by_gpu = false;
+  BlockRange blocks;
+  std::uint64_t text_bytes = 0;
+  std::string lead;
+  std::uint64_t lines = 0;  ///< In the interior.
+  SummedBatch interior;
+  std::string trail;
+  std::size_t working_bytes = 0;  ///< The memory that the interior's sites and sums took.
+};
+
+/// The memory that `sites` sites and their sums take.
+inline std::size_t working_bytes(std::size_t sites, std::size_t groups, const SegmentSums& sums) {
+  return sites * (sizeof(Site) + sizeof(Piece) + groups * sizeof(AlleleCounts)) +
+         sums.rows.size() * sizeof(Sum);
+}
+
+}  // namespace windrow

@@ -1,0 +1,89 @@
+#include "sums/segments.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "windrow/limits.hpp"
+#include "windrow/search.hpp"
+
+namespace windrow {
+namespace {
+
+/// The first of start, start + step, ... that is not below `position`.
+std::int64_t next_on_grid(std::int64_t start, std::int64_t step, std::int64_t position) {
+  return position <= start ? start : start + (position - start + step - 1) / step * step;
+}
+
+std::int64_t next_edge(const WindowEdges& edges, std::span<const std::int64_t> listed,
+                       std::int64_t position) {
+  if (edges.step > 0) {
+    return std::min(next_on_grid(edges.origin - 1, edges.step, position),
+                    next_on_grid(edges.origin - 1 + edges.size, edges.step, position));
+  }
+  const auto edge = [listed](std::size_t i) { return listed[i]; };
+  const std::size_t at = compound_interpolated_search(listed.size(), position, position, edge).begin;
+  return at < listed.size() ? listed[at] : 2 * limits::kPosition;
+}
+
+void cut_run(std::span<const Site> sites, const WindowEdges& edges,
+             std::span<const std::int64_t> listed, Segments& out) {
+  for (std::int64_t from = 0; !sites.empty();) {
+    from = std::max(from, sites.front().first);
+    const std::int64_t edge = next_edge(edges, listed, from);
+    const auto start = [&sites](std::size_t i) { return sites[i].first; };
+    const std::size_t count = compound_interpolated_search(
+        std::min(sites.size(), Segments::kMostPieces), edge, edge, start).end;
+    for (const Site& site : sites.first(count)) {
+      const std::int64_t bases = std::min(site.last, edge) - std::max(site.first, from) + 1;
+      out.pieces.push_back({static_cast<std::uint64_t>(bases), site.row, site.ancestral});
+    }
+    const std::int64_t reach = sites[count - 1].last;
+    out.offsets.push_back(out.pieces.size());
+    out.last.push_back(std::min(reach, edge));
+    from = out.last.back() + 1;
+    sites = sites.subspan(reach > edge ? count - 1 : count);
+  }
+}
+
+}  // namespace
+
+Segments cut_segments(const SiteBatch& batch, const WindowEdges& edges) {
+  Segments segments;
+  segments.pieces.reserve(batch.sites.size());
+  for (const ContigRun& run : batch.runs) {
+    std::span<const std::int64_t> listed;
+    if (const auto found = edges.listed.find(run.contig); found != edges.listed.end()) {
+      listed = found->second;
+    }
+    cut_run(std::span(batch.sites).subspan(run.begin, run.end - run.begin), edges, listed, segments);
+    segments.run_ends.push_back(segments.last.size());
+  }
+  return segments;
+}
+
+SegmentSums sum_segments(Segments segments, std::span<const AlleleCounts> counts,
+                         const SumPlan& plan) {
+  const TermNeeds needs = plan.current_needs();
+  const std::size_t width = plan.layout.width();
+  const std::size_t populations = plan.layout.populations;
+  SegmentSums sums{std::move(segments.last), std::move(segments.run_ends), {}};
+  sums.rows.reserve(sums.last.size() * width);
+  const auto append = [&rows = sums.rows, width](const auto& terms) {
+    for (const Sum value : terms) {
+      rows.push_back(value + (rows.size() < width ? 0 : rows[rows.size() - width]));
+    }
+  };
+  for (std::size_t i = 0; i < sums.last.size(); ++i) {
+    const PieceRange range{segments.pieces.data(), segments.offsets[i], segments.offsets[i + 1], 1,
+                           counts.data(), plan.groups};
+    for (std::size_t one = 0; one < populations; ++one) append(sum_population(range, one, needs));
+    for (std::size_t one = 0; needs.pairs && one < populations; ++one) {
+      for (std::size_t two = one + 1; two < populations; ++two) {
+        append(sum_pair(range, one, two, needs));
+      }
+    }
+  }
+  return sums;
+}
+
+}  // namespace windrow

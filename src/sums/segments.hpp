@@ -1,0 +1,69 @@
+#pragma once
+
+// Sites are cut into segments at the edges of windows. Once the segments' sums are scanned, a
+// window is one subtraction, however many others overlap it.
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/fixed_point.hpp"
+#include "decode/site_batch.hpp"
+#include "sums/terms.hpp"
+
+namespace windrow {
+
+/// The positions after which a window starts or ends. With neither part set there are none.
+struct WindowEdges {
+  /// Of windows from origin + k * step on, for k = 0, 1, ... on every contig, if `step` is set.
+  std::int64_t origin = 1;
+  std::int64_t size = 0;
+  std::int64_t step = 0;
+  /// Sorted, by contig.
+  std::map<std::string, std::vector<std::int64_t>, std::less<>> listed;
+};
+
+/// What the back ends sum.
+struct SumPlan {
+  WindowEdges edges;
+  TermLayout layout;
+  std::uint32_t groups = 1;
+  TermNeeds needs;
+  /// Set, while they are running, once `needs.listed` turns out not to be wanted.
+  std::atomic<bool> not_listed = false;
+
+  [[nodiscard]] TermNeeds current_needs() const {
+    TermNeeds now = needs;
+    now.listed &= !not_listed;
+    return now;
+  }
+};
+
+/// Runs of pieces that no edge divides. There are none between sites, so gaps cost nothing.
+struct Segments {
+  /// Longer ones are split, to share them out among a GPU's warps.
+  static constexpr std::size_t kMostPieces = 1024;
+
+  std::vector<Piece> pieces;
+  std::vector<std::size_t> offsets{0};  ///< Segment i is pieces offsets[i] to offsets[i + 1].
+  std::vector<std::int64_t> last;       ///< The last position of each.
+  std::vector<std::size_t> run_ends;    ///< For each contig run, the segments up to its end.
+};
+
+Segments cut_segments(const SiteBatch& batch, const WindowEdges& edges);
+
+/// The inclusive prefix sums of a batch's segments.
+struct SegmentSums {
+  std::vector<std::int64_t> last;
+  std::vector<std::size_t> run_ends;
+  std::vector<Sum> rows;  ///< A row of TermLayout::width for each segment.
+};
+
+/// Reduces and scans the segments on the calling thread.
+SegmentSums sum_segments(Segments segments, std::span<const AlleleCounts> counts, const SumPlan& plan);
+
+}  // namespace windrow

@@ -1,0 +1,246 @@
+#pragma once
+
+// What each site adds to the sums from which all statistics are finished.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/fixed_point.hpp"
+#include "core/harmonic.hpp"
+#include "core/host_device.hpp"
+#include "decode/site.hpp"
+
+namespace windrow {
+
+/// Places in the sums of a population or a pair. d and m are the differing and all comparisons
+/// between copies at a site. Ratios are fixed point; the rest are integers.
+namespace term {
+
+enum Shared : std::uint8_t {
+  uncompared,   ///< Sites with m = 0.
+  compared,     ///< Sites with m > 0. Only under TermNeeds::listed, as are the next two.
+  differences,  ///< d
+  comparisons,  ///< m
+  diversity,    ///< d / m
+};
+
+enum OfPopulation : std::uint8_t {
+  segregating = diversity + 1,
+  segregating_n,
+  theta,  ///< 1 / a(n)
+  // Sites with exactly two alleles:
+  folded,
+  folded_n,
+  folded_pi,
+  singletons,
+  // Those of them whose ancestral base is one of the two, with i derived copies:
+  polarised,
+  polarised_n,
+  polarised_pi,
+  polarised_theta,
+  derived_singletons,
+  theta_l,  ///< i / (n - 1)
+};
+
+enum OfPair : std::uint8_t {
+  hudson_between = diversity + 1,  ///< dxy - (pi1 + pi2) / 2, where both n are at least 2.
+  hudson_total,                    ///< dxy at the same sites.
+  weir_between,                    ///< Weir and Cockerham's a.
+  weir_total,                      ///< a + b + c.
+};
+
+}  // namespace term
+
+inline constexpr std::size_t kPopulationTerms = term::theta_l + 1;
+inline constexpr std::size_t kPairTerms = term::weir_total + 1;
+using PopulationSums = std::array<Sum, kPopulationTerms>;
+using PairSums = std::array<Sum, kPairTerms>;
+
+/// The optional terms that a run computes. The others stay zero.
+struct TermNeeds {
+  bool listed = false;
+  bool spectrum = false;  ///< From `folded` on.
+  bool pairs = false;
+  bool weir = false;
+};
+
+/// A row of sums: each population's, then each pair's in the order (0, 1), (0, 2), ... (1, 2), ...
+struct TermLayout {
+  std::uint32_t populations = 1;
+  std::uint32_t pairs = 0;
+
+  [[nodiscard]] WINDROW_HD std::size_t width() const { return pair_offset(pairs); }
+  [[nodiscard]] WINDROW_HD static std::size_t population_offset(std::size_t population) {
+    return population * kPopulationTerms;
+  }
+  [[nodiscard]] WINDROW_HD std::size_t pair_offset(std::size_t pair) const {
+    return population_offset(populations) + pair * kPairTerms;
+  }
+  /// `first` is below `second`.
+  [[nodiscard]] WINDROW_HD std::size_t pair_number(std::size_t first, std::size_t second) const {
+    return first * (2 * std::size_t{populations} - first - 1) / 2 + second - first - 1;
+  }
+};
+
+/// As much of a site as lies in one segment. Only invariant blocks have more than one base.
+struct Piece {
+  std::uint64_t bases;
+  std::uint32_t row;
+  Base ancestral;
+};
+
+/// Every `stride`-th piece from `first` up to `end`, with the table of counts that they point into.
+struct PieceRange {
+  const Piece* pieces;
+  std::size_t first;
+  std::size_t end;
+  std::size_t stride;
+  const AlleleCounts* counts;
+  std::size_t groups;
+};
+
+namespace detail {
+
+WINDROW_HD bool several_bits(std::uint32_t bits) {
+  return (bits & (bits - 1)) != 0;
+}
+
+/// Pairs of copies that differ.
+WINDROW_HD std::uint64_t differing(const AlleleCounts& site) {
+  const std::uint64_t a = site.copies[0];
+  const std::uint64_t c = site.copies[1];
+  const std::uint64_t g = site.copies[2];
+  const std::uint64_t t = site.copies[3];
+  return a * c + g * t + (a + c) * (g + t);
+}
+
+/// For values below 2^63, whose conversion is one instruction.
+WINDROW_HD double real(std::uint64_t value) {
+  return static_cast<double>(static_cast<std::int64_t>(value));
+}
+
+/// d / m within a population with n of at least 2.
+WINDROW_HD double diversity(const AlleleCounts& site, std::uint64_t n) {
+  return real(differing(site)) / real(n * (n - 1) / 2);
+}
+
+WINDROW_HD void add_spectrum(const AlleleCounts& site, std::uint64_t n, Base ancestral, Sum pi,
+                             Sum theta, PopulationSums& sums) {
+  if (count_bits(site.bases) != 2) return;
+  const std::uint64_t some = site.copies[lowest_bit(site.bases)];
+  sums[term::folded] += 1;
+  sums[term::folded_n] += n;
+  sums[term::folded_pi] += pi;
+  sums[term::singletons] += static_cast<unsigned>(some == 1 || some == n - 1);
+  if ((site.bases >> ancestral & 1) == 0) return;
+  const std::uint64_t derived = n - site.copies[ancestral];
+  sums[term::polarised] += 1;
+  sums[term::polarised_n] += n;
+  sums[term::polarised_pi] += pi;
+  sums[term::polarised_theta] += theta;
+  sums[term::derived_singletons] += static_cast<unsigned>(derived == 1);
+  sums[term::theta_l] += to_fixed(real(derived) / real(n - 1));
+}
+
+/// Weir and Cockerham (1984) for two populations. Their components are linear in s^2, p(1 - p)
+/// and h, so those three are summed over the alleles first.
+WINDROW_HD void add_weir_cockerham(const AlleleCounts& one, const AlleleCounts& two, PairSums& sums) {
+  const double n1 = real(one.paired[0] + one.paired[1] + one.paired[2] + one.paired[3]) / 2;
+  const double n2 = real(two.paired[0] + two.paired[1] + two.paired[2] + two.paired[3]) / 2;
+  const double total = n1 + n2;
+  if (n1 == 0 || n2 == 0 || total == 2) return;
+  double gaps = 0;
+  double unlike = 0;
+  WINDROW_UNROLL
+  for (Base base = 0; base < 4; ++base) {
+    const double gap = real(one.paired[base]) * n2 - real(two.paired[base]) * n1;
+    const double pooled = real(one.paired[base]) + real(two.paired[base]);
+    gaps += gap * gap;
+    unlike += pooled * (2 * total - pooled);
+  }
+  const double per_total = 1 / total;
+  const double per_product = 1 / (n1 * n2);
+  const double mean = total / 2;
+  const double per_mean_less_one = 1 / (mean - 1);
+  const double s2 = gaps * per_product * per_total * per_total / 2;
+  const double q = unlike * per_total * per_total / 4 - s2 / 2;
+  const double h = 2 * real(one.heterozygotes + two.heterozygotes) * per_total;
+  const double a = mean * mean * per_product * (s2 - (q - h / 4) * per_mean_less_one);
+  const double b = (mean * q - h * (total - 1) / 4) * per_mean_less_one;
+  sums[term::weir_between] += to_fixed(a);
+  sums[term::weir_total] += to_fixed(a + b + h / 2);
+}
+
+}  // namespace detail
+
+WINDROW_HD PopulationSums sum_population(const PieceRange& range, std::size_t population,
+                                         TermNeeds needs) {
+  PopulationSums sums{};
+  std::uint64_t theta_n = 0;  // n seldom changes from site to site.
+  Sum theta = 0;
+  for (std::size_t i = range.first; i < range.end; i += range.stride) {
+    const Piece& piece = range.pieces[i];
+    const AlleleCounts& site = range.counts[piece.row * range.groups + population];
+    const std::uint64_t n = site.n();
+    if (n < 2) {
+      sums[term::uncompared] += piece.bases;
+      continue;
+    }
+    if (needs.listed) {
+      sums[term::compared] += piece.bases;
+      sums[term::differences] += detail::differing(site);
+      sums[term::comparisons] += Sum{piece.bases} * (n * (n - 1) / 2);
+    }
+    if (!detail::several_bits(site.bases)) continue;
+    if (n != theta_n) {
+      theta_n = n;
+      theta = to_fixed(1 / harmonic_a(n));
+    }
+    const Sum pi = to_fixed(detail::diversity(site, n));
+    sums[term::diversity] += pi;
+    sums[term::segregating] += 1;
+    sums[term::segregating_n] += n;
+    sums[term::theta] += theta;
+    if (needs.spectrum) detail::add_spectrum(site, n, piece.ancestral, pi, theta, sums);
+  }
+  return sums;
+}
+
+WINDROW_HD PairSums sum_pair(const PieceRange& range, std::size_t first, std::size_t second,
+                             TermNeeds needs) {
+  PairSums sums{};
+  for (std::size_t i = range.first; i < range.end; i += range.stride) {
+    const Piece& piece = range.pieces[i];
+    const AlleleCounts& one = range.counts[piece.row * range.groups + first];
+    const AlleleCounts& two = range.counts[piece.row * range.groups + second];
+    if (one.bases == 0 || two.bases == 0) {
+      sums[term::uncompared] += piece.bases;
+      continue;
+    }
+    if (needs.listed) {
+      sums[term::compared] += piece.bases;
+      sums[term::comparisons] += Sum{piece.bases} * (one.n() * two.n());
+    }
+    if (!detail::several_bits(one.bases | two.bases)) continue;
+    const std::uint64_t n1 = one.n();
+    const std::uint64_t n2 = two.n();
+    std::uint64_t differences = n1 * n2;
+    WINDROW_UNROLL
+    for (Base base = 0; base < 4; ++base) {
+      differences -= std::uint64_t{one.copies[base]} * two.copies[base];
+    }
+    const double dxy = detail::real(differences) / detail::real(n1 * n2);
+    if (needs.listed) sums[term::differences] += differences;
+    sums[term::diversity] += to_fixed(dxy);
+    if (n1 >= 2 && n2 >= 2) {
+      const double within = (detail::diversity(one, n1) + detail::diversity(two, n2)) / 2;
+      sums[term::hudson_between] += to_fixed(dxy - within);
+      sums[term::hudson_total] += to_fixed(dxy);
+    }
+    if (needs.weir) detail::add_weir_cockerham(one, two, sums);
+  }
+  return sums;
+}
+
+}  // namespace windrow
