@@ -87,6 +87,12 @@ bool is_whole_sequence(std::string_view type) {
   return std::find(kTypes.begin(), kTypes.end(), type) != kTypes.end();
 }
 
+/// Such features make up nine lines in ten, and are never each other's parents.
+bool is_transcript_part(std::string_view type) {
+  return text::equal_ignoring_case(type, "exon") || text::equal_ignoring_case(type, "CDS") ||
+         type.ends_with("UTR") || type.ends_with("_codon");
+}
+
 /// The features of a file and their Parent links, which may point forward.
 class GeneModels {
  public:
@@ -198,17 +204,21 @@ class GeneModels {
     has_genes_ |= gene;
     if (feature_.empty() && !gene && (has_genes_ || is_whole_sequence(type))) return;
     const bool wanted = feature_.empty() || text::equal_ignoring_case(type, feature_);
-    if (!wanted && attributes.id.empty()) return;
+    const bool leaf =
+        attributes.id.empty() || (is_transcript_part(type) && is_transcript_part(feature_));
+    if (leaf && !wanted) return;
 
-    const std::size_t index = node_for(attributes.id);
+    std::vector<std::size_t> parents;
     for (std::string_view rest = attributes.parents; !gene && !rest.empty();) {
       const std::string_view id = text::trim(text::take_until(rest, ','));
-      if (id.empty() || id == attributes.id) continue;
-      const std::size_t parent = node_for(id);
-      std::vector<std::size_t>& parents = nodes_[index].parents;
-      if (parents.empty() || parents.back() != parent) parents.push_back(parent);
+      if (!id.empty() && id != attributes.id) parents.push_back(node_for(id));
     }
-    Node& node = nodes_[index];
+    if (leaf && !parents.empty() && !feature_.empty()) {
+      for (const std::size_t parent : parents) nodes_[parent].pieces.push_back(span);
+      return;
+    }
+    Node& node = nodes_[node_for(attributes.id)];
+    node.parents.insert(node.parents.end(), parents.begin(), parents.end());
     node.gene |= gene;
     note_own_line(node);
     if (node.is_top() && node.name.empty()) node.name = attributes.name;

@@ -102,12 +102,22 @@ bool shares_a_value(const Table& table, const TableRow& row) {
   });
 }
 
+bool has_usual_heading(const TableRow& row) {
+  constexpr std::array<std::string_view, 10> kHeadings = {
+      "sample",     "sample_id", "sampleid", "id",         "iid",
+      "individual", "name",      "pop",      "population", "group"};
+  return std::any_of(row.cells.begin(), row.cells.end(), [&](const Cell& cell) {
+    return std::find(kHeadings.begin(), kHeadings.end(), text::lower(cell.text)) != kHeadings.end();
+  });
+}
+
 /// Leaves only the rows of samples. Above the first sample of the data stand titles, the header
 /// and samples that the data lacks; the header is the last row there that looks like none.
 void set_header_aside(Table& table, const Names& samples) {
   constexpr std::size_t kMostTitles = 50;
   std::size_t titles = 0;
   std::int64_t last_title_line = 0;
+  bool seen_usual = false;
   for (const TableRow& row : table.rows) {
     if (row.comment) {
       if (row.cells.size() > 1 && last_title_line == 0) table.header = row;
@@ -117,7 +127,9 @@ void set_header_aside(Table& table, const Names& samples) {
     if (samples.contains(sample) || ++titles > kMostTitles) break;
     if (row.cells.size() < 2) continue;
     if (shares_a_value(table, row)) break;
-    if (!text::has_digit(sample)) {
+    const bool usual = has_usual_heading(row);
+    if (usual || (!seen_usual && !text::has_digit(sample))) {
+      seen_usual = usual;
       table.header = row;
       last_title_line = row.line;
     }
@@ -179,12 +191,14 @@ std::vector<std::size_t> columns_where(const Table& table, Predicate matches) {
 }
 
 std::size_t chosen_column(const std::string& path, const Table& table, const std::string& name) {
+  auto columns = columns_where(table, [&](std::string_view cell) { return cell == name; });
   if (std::all_of(name.begin(), name.end(), text::is_digit)) {
     std::size_t number = 0;
     std::from_chars(name.data(), name.data() + name.size(), number);
     std::size_t width = table.header ? table.header->cells.size() : 0;
     for (const TableRow& row : table.rows) width = std::max(width, row.cells.size());
     if (number >= 1 && number <= width) return number - 1;
+    if (columns.size() == 1) return columns.front();
     throw Error(fmt::format("{}: there is no column {}. Give --pop-column a number from 1 to {}.",
                             path, name, width));
   }
@@ -193,7 +207,6 @@ std::size_t chosen_column(const std::string& path, const Table& table, const std
         "{}: there is no header to find the column {} in. Give --pop-column a number instead.",
         path, text::quote(name)));
   }
-  auto columns = columns_where(table, [&](std::string_view cell) { return cell == name; });
   if (columns.empty()) {
     columns = columns_where(
         table, [&](std::string_view cell) { return text::equal_ignoring_case(cell, name); });

@@ -40,7 +40,8 @@ std::optional<Locus> parse_locus(std::string_view text) {
     first = parse_position(contig.substr(before + 1));
     contig = contig.substr(0, before);
   }
-  if (contig.empty() || !first || !last) return std::nullopt;
+  if (contig.empty() || contig.find_first_of(" ,;") != std::string_view::npos || !first || !last)
+    return std::nullopt;
   return Locus{contig, {*first, *last}};
 }
 
@@ -50,9 +51,13 @@ RegionLines::RegionLines(TextFile& file) : file_(file) {
   for (int titles = 0; titles <= kMostTitles && advance(); ++titles) {
     if (const auto format = recognise()) {
       format_ = *format;
+      // As on every later line, only tabs separate the columns of an annotation.
+      if (format_ == RegionFormat::annotation) split();
       return;
     }
     const bool header = could_be_header();
+    // One position marks a BED line; reading it names the value that is wrong.
+    if (!header && (parse_position((*this)[1]) || parse_position((*this)[2]))) return;
     if (first_line == 0 || !header) first_line = file.line_number();
     if (!header) break;
   }
@@ -64,11 +69,11 @@ RegionLines::RegionLines(TextFile& file) : file_(file) {
 
 bool RegionLines::advance() {
   while (const auto next = file_.next_line()) {
-    const std::string_view line = text::trim(*next);
-    if (line.starts_with("##FASTA")) break;
-    if (line.empty() || line.starts_with('#') || line.starts_with("\"#")) continue;
-    if (format_ == RegionFormat::annotation && line.starts_with('>')) break;
-    split(line);
+    line_ = text::trim(*next);
+    if (line_.starts_with("##FASTA")) break;
+    if (line_.empty() || line_.starts_with('#') || line_.starts_with("\"#")) continue;
+    if (format_ == RegionFormat::annotation && line_.starts_with('>')) break;
+    split();
     const std::string_view word = fields_[0].substr(0, fields_[0].find(' '));
     if ((word == "track" || word == "browser") && !recognise()) continue;
     return true;
@@ -76,9 +81,9 @@ bool RegionLines::advance() {
   return false;
 }
 
-void RegionLines::split(std::string_view line) {
+void RegionLines::split() {
   fields_.clear();
-  for (std::string_view rest = line; !rest.empty();) {
+  for (std::string_view rest = line_; !rest.empty();) {
     fields_.push_back(unquote(text::trim(text::take_until(rest, '\t'))));
   }
   // Tabs let a name hold spaces. Lines typed by hand mix the two, or double them.
@@ -88,7 +93,7 @@ void RegionLines::split(std::string_view line) {
                     (*this)[2].find(' ') == std::string_view::npos;
   if (tidy || format_ == RegionFormat::annotation || recognise()) return;
   fields_.clear();
-  for (std::string_view rest = line; !rest.empty();) {
+  for (std::string_view rest = line_; !rest.empty();) {
     const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
     fields_.push_back(unquote(word));
     rest = text::trim(rest.substr(word.size()));
@@ -104,6 +109,8 @@ std::optional<RegionFormat> RegionLines::recognise() const {
       line[6].size() == 1 && line[6].find_first_of("+-.?") == 0) {
     return RegionFormat::annotation;
   }
+  // Picard's interval lists look like BED below their header, but count from 1.
+  if (line[0].starts_with('@')) return std::nullopt;
   if (is_number(line[1]) && is_number(line[2])) return RegionFormat::bed;
   if (parse_locus(line[size() == 1 ? 0 : 1])) return RegionFormat::gene_list;
   return std::nullopt;
@@ -112,11 +119,12 @@ std::optional<RegionFormat> RegionLines::recognise() const {
 /// A first line with a mistake in it must not pass for a header and vanish.
 bool RegionLines::could_be_header() const {
   const auto is_coordinate = [](std::string_view field) {
+    if (field.ends_with('.') || field.ends_with(':')) return false;  // "Table 2."
     return field == "NA" || starts_like_number(field) ||
            (field.find_first_of(":,;") != std::string_view::npos && text::has_digit(field));
   };
   const RegionLines& line = *this;
-  return !is_coordinate(line[size() == 1 ? 0 : 1]) && !is_coordinate(line[2]) &&
+  return !is_coordinate(line[0]) && !is_coordinate(line[1]) && !is_coordinate(line[2]) &&
          !(is_coordinate(line[3]) && is_coordinate(line[4]));
 }
 

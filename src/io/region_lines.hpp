@@ -42,12 +42,13 @@ class RegionLines {
   [[nodiscard]] Interval bed_span() const;
 
  private:
-  void split(std::string_view line);
+  void split();
   [[nodiscard]] std::optional<RegionFormat> recognise() const;
   [[nodiscard]] bool could_be_header() const;
 
   TextFile& file_;
   RegionFormat format_ = RegionFormat::bed;
+  std::string_view line_;
   std::vector<std::string_view> fields_;
 };
 

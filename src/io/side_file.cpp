@@ -46,8 +46,10 @@ SideFile::SideFile(std::string path) : path_(std::move(path)), buffer_(kReadByte
 }
 
 std::string_view SideFile::read() {
+  const bool at_plain_start = tell() == 0 && bgzf_compression(file_.get()) == no_compression;
   const ssize_t size = bgzf_read(file_.get(), buffer_.data(), buffer_.size());
-  bool damaged = size < 0;
+  // htslib takes gzip that was cut inside its header for plain text.
+  bool damaged = size < 0 || (at_plain_start && buffer_.starts_with("\x1F\x8B"));
   if (size == 0 && !std::exchange(end_checked_, true)) {
     // Only the empty block at its end shows that BGZF was not cut between two blocks.
     damaged = bgzf_compression(file_.get()) == bgzf && file_->last_block_eof == 0;
