@@ -1,6 +1,15 @@
 find_package(CLI11 REQUIRED)
 # Its headers alone: one library fewer to load at start-up, and to carry to another machine.
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h)
+if(NOT TOML_INCLUDE_DIR)
+  message(STATUS "toml++ is not installed; fetching it")
+  include(FetchContent)
+  # A subfolder without a CMakeLists.txt keeps its own project out of this build.
+  FetchContent_Declare(toml GIT_REPOSITORY https://github.com/marzer/tomlplusplus.git
+                       GIT_TAG v3.4.0 GIT_SHALLOW ON SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(toml)
+  set(TOML_INCLUDE_DIR ${toml_SOURCE_DIR}/include)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")

@@ -4,6 +4,11 @@
 
 namespace windrow::cli {
 
+std::string Option::spellings() const {
+  if (kind == Kind::arguments) return placeholder;
+  return (letter == 0 ? "--" : std::string{'-', letter} + ", --") + name;
+}
+
 void OptionSet::add(Option option) {
   option.heading = heading_;
   options_.push_back(std::move(option));

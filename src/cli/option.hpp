@@ -33,6 +33,9 @@ struct Option {
   std::vector<Exclusion> excludes{};
   std::string needs{};
   std::string heading{};
+
+  /// "-o, --output", or the placeholder of positional arguments.
+  [[nodiscard]] std::string spellings() const;
 };
 
 /// The options of one command, in the order in which they are listed and set.

@@ -56,7 +56,7 @@ void add_input_arguments(OptionSet& options, JobOptions& job, std::vector<std::s
   options.add({.name = "inputs",
                .kind = Kind::arguments,
                .placeholder = "INPUT",
-               .help = "Name VCF, BCF or FASTA files, or - for standard input",
+               .help = "VCF, BCF or FASTA files, or - for standard input",
                .set = [&](Text path) {
                  inputs.push_back(path);
                  job.files_read.insert(job.files_read.end(), {path, path + ".tbi", path + ".csi"});

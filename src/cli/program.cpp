@@ -10,6 +10,7 @@
 #include "cli/command_line.hpp"
 #include "cli/config_file.hpp"
 #include "cli/console.hpp"
+#include "cli/help.hpp"
 #include "core/suggest.hpp"
 #include "windrow/error.hpp"
 #include "windrow/output.hpp"
@@ -100,9 +101,10 @@ void dispatch(const Commands& commands, std::vector<std::string> arguments,
   Command& command = find_command(commands, arguments.front());
   help_hint = fmt::format("windrow {} --help", arguments.front());
 
-  const CommandLine line = parse_command_line(command, {arguments.begin() + 1, arguments.end()});
-  if (!line.reply.empty()) {
-    print(line.reply);
+  const CommandLine line =
+      parse_command_line(command.options, {arguments.begin() + 1, arguments.end()});
+  if (line.wants_help) {
+    print(command_help(command));
     return;
   }
   if (line.config_path) {

@@ -88,7 +88,7 @@ void apply_settings(const OptionSet& options, const Settings& settings) {
 void require_arguments(const OptionSet& options, const Settings& settings) {
   for (const Option& option : options.all()) {
     if (option.kind == Option::Kind::arguments && !settings.contains(option.name)) {
-      throw UsageError(fmt::format("No {} given. {}.", option.name, option.help));
+      throw UsageError(fmt::format("No {} given. Expected: {}.", option.name, option.help));
     }
   }
 }
