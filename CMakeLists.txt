@@ -5,6 +5,7 @@ project(windrow VERSION 0.1.0 LANGUAGES C CXX
 option(WINDROW_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(WINDROW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WINDROW_WERROR "Treat warnings as errors" OFF)
+option(WINDROW_FUZZ "Build the libFuzzer targets; needs Clang and WINDROW_SANITIZE" OFF)
 set(WINDROW_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 set(WINDROW_SHARED_DIR "" CACHE PATH "Folder of public data and expected tables for the tests")
 
@@ -26,6 +27,9 @@ if(WINDROW_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${WINDROW_SANITIZE};-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=${WINDROW_SANITIZE})
+endif()
+if(WINDROW_FUZZ AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND WINDROW_SANITIZE))
+  message(FATAL_ERROR "WINDROW_FUZZ needs Clang and -DWINDROW_SANITIZE=address,undefined.")
 endif()
 
 add_subdirectory(src)

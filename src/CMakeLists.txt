@@ -24,6 +24,10 @@ target_include_directories(windrow_library PUBLIC ${PROJECT_SOURCE_DIR}/include 
 target_link_libraries(windrow_library PRIVATE
   ${hts_libraries} ${DEFLATE_LIBRARY} ZLIB::ZLIB fmt::fmt PkgConfig::HWY Threads::Threads
   ${CMAKE_DL_LIBS})
+if(WINDROW_FUZZ)
+  target_compile_options(windrow_library PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=fuzzer-no-link>)
+endif()
 
 # For the program and the tests, which also use the headers under src.
 add_library(windrow_internal INTERFACE)

@@ -4,19 +4,40 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp reference/*.cpp)
-add_executable(windrow_tests ${sources})
-target_include_directories(windrow_tests PRIVATE .)
-target_link_libraries(windrow_tests PRIVATE
-  windrow_internal GTest::gmock_main ZLIB::ZLIB PkgConfig::HWY)
+add_subdirectory(benchmarks)
+
+# Tests take longer to compile than to run.
+add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
+
+file(GLOB support_sources CONFIGURE_DEPENDS cli/*.cpp reference/*.cpp support/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(windrow_test_support STATIC ${support_sources})
+target_include_directories(windrow_test_support PUBLIC .)
+target_link_libraries(windrow_test_support PUBLIC
+  windrow_internal GTest::gmock ZLIB::ZLIB PkgConfig::HWY)
 # Environment variables of the same names override these, so the tests can run on another machine.
-target_compile_definitions(windrow_tests PRIVATE
+target_compile_definitions(windrow_test_support PUBLIC
   WINDROW_SHARED_DIR="${WINDROW_SHARED_DIR}"
   WINDROW_TEST_DATA_DIR="${PROJECT_SOURCE_DIR}/test_data"
   WINDROW_PROGRAM="${PROJECT_BINARY_DIR}/windrow")
-# Tests take longer to compile than to run.
-target_compile_options(windrow_tests PRIVATE -O1)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(windrow_tests ${test_sources})
+target_link_libraries(windrow_tests PRIVATE windrow_test_support windrow_cli GTest::gmock_main)
+target_precompile_headers(windrow_tests PRIVATE
+  <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <filesystem> <fstream> <random>)
 if(TARGET windrow)
   add_dependencies(windrow_tests windrow)
 endif()
-gtest_discover_tests(windrow_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(windrow_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                     PROPERTIES TIMEOUT 600)
+
+find_package(Python3 3.10 COMPONENTS Interpreter)
+if(Python3_FOUND AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/scripts_test.py)
+  add_test(NAME Scripts COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/scripts_test.py)
+  set_tests_properties(Scripts PROPERTIES ENVIRONMENT WINDROW_BUILD_DIR=${PROJECT_BINARY_DIR})
+endif()
+
+if(WINDROW_FUZZ)
+  add_subdirectory(fuzz)
+endif()

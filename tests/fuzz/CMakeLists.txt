@@ -1,0 +1,11 @@
+# NAME_fuzz.cpp is a libFuzzer target, and seeds/NAME holds its first inputs.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.cpp)
+add_custom_target(fuzzers)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${name} PRIVATE windrow_test_support)
+  add_dependencies(fuzzers ${name})
+endforeach()
