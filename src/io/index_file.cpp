@@ -1,7 +1,5 @@
 #include "io/index_file.hpp"
 
-#include <htslib/hts_endian.h>
-
 #include <algorithm>
 #include <iterator>
 #include <limits>
@@ -9,6 +7,7 @@
 
 #include "core/interval.hpp"
 #include "core/text.hpp"
+#include "io/little_endian.hpp"
 
 namespace windrow {
 namespace {
@@ -29,8 +28,8 @@ class Bytes {
     rest_.remove_prefix(size);
     return taken;
   }
-  std::uint32_t u32() { return le_to_u32(reinterpret_cast<const std::uint8_t*>(take(4).data())); }
-  std::uint64_t u64() { return le_to_u64(reinterpret_cast<const std::uint8_t*>(take(8).data())); }
+  std::uint32_t u32() { return load_little_endian<std::uint32_t>(take(4).data()); }
+  std::uint64_t u64() { return load_little_endian<std::uint64_t>(take(8).data()); }
 
  private:
   std::string_view rest_;

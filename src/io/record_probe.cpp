@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <htslib/bgzf.h>
 #include <htslib/hfile.h>
-#include <htslib/hts_endian.h>
 #include <htslib/kstring.h>
 #include <htslib/vcf.h>
 #include <sys/stat.h>
@@ -14,6 +13,7 @@
 
 #include "core/text.hpp"
 #include "io/index_file.hpp"
+#include "io/little_endian.hpp"
 
 namespace windrow {
 
@@ -78,10 +78,12 @@ struct RecordProbe::State {
     constexpr std::uint32_t kFixedBytes = 24;
     std::array<std::uint8_t, 4096> bytes{};
     read(bytes.data(), 16);
-    const std::uint64_t shared = le_to_u32(bytes.data());
-    const Record record{name_of(le_to_i32(&bytes[8])), std::int64_t{le_to_i32(&bytes[12])} + 1};
+    const std::uint64_t shared = load_little_endian<std::uint32_t>(bytes.data());
+    const Record record{name_of(load_little_endian<std::int32_t>(&bytes[8])),
+                        std::int64_t{load_little_endian<std::int32_t>(&bytes[12])} + 1};
     require_fit(shared >= kFixedBytes);
-    for (std::uint64_t left = shared - 8 + le_to_u32(&bytes[4]); left > 0;) {
+    for (std::uint64_t left = shared - 8 + load_little_endian<std::uint32_t>(&bytes[4]);
+         left > 0;) {
       const std::size_t size = std::min<std::uint64_t>(left, bytes.size());
       read(bytes.data(), size);
       left -= size;

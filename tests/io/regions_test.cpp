@@ -117,7 +117,7 @@ TEST(Gff, RefusesWithLineAndCause) {
   EXPECT_REFUSAL(read("c . gene 1 9 . + . ID=h Name=x\n"), "f:1: a GFF3 or GTF line needs");
   EXPECT_REFUSAL(
       read(gff("mRNA", 1, 9, "ID=a;Parent=b") + gff("mRNA", 1, 9, "ID=b;Parent=a"), "mRNA"),
-      "f:1: the Parent attributes lead in a circle");
+      "f:2: the Parent attributes lead in a circle");
 }
 
 TEST(Gtf, NeedsNoGeneLines) {
