@@ -126,8 +126,8 @@ void set_header_aside(Table& table, const Names& samples) {
     const std::string_view sample = row[table.sample_column];
     if (samples.contains(sample) || ++titles > kMostTitles) break;
     if (row.cells.size() < 2) continue;
-    if (shares_a_value(table, row)) break;
     const bool usual = has_usual_heading(row);
+    if (!usual && shares_a_value(table, row)) break;
     if (usual || (!seen_usual && !text::has_digit(sample))) {
       seen_usual = usual;
       table.header = row;

@@ -33,6 +33,7 @@ TEST(Populations, ReadsEverySpellingOfATable) {
            "Table S1, sites\nsep=,\nwho,where\ns1,N\ns2,N\nwho,where\ns3,S\n",
            "sample\tpop\tsex\t\t\ns1\tN\tmale\ns2\tN\t\ns3\tS\tmale\n",
            "code_v2\tPopulation\ns1\tN\ns2\tN\ns3\tS\n",
+           "id\tpop\t1\ns1\tN\t1\ns2\tN\t0\ns3\tS\t1\n",
            "#sample\tpop\ns1\tN\n#s2\tS\ns2\tN\ns3\tS\n",
            "s1\t\tN\ns2\tN\ns3\t\t\tS\n",
            ",s1,N\n,s2,N\n,s3,S\n",

@@ -40,8 +40,8 @@ TEST(Bed, ReadsEverySpelling) {
   for (const char* text : {
            "c\t5\t100000\tg\nb\t0\t9\n",
            "c 5  100000 g\r\n b\t\t0 9",
-           "browser position c:1-9\ntrack name=\"a b\"\n# "
-           "note\nc\t5\t100000\tg\t0\t+\n\ntrack\nb\t0\t9\t.\n",
+           "browser position c:1-9\ntrack name=\"a b\"\nc\t5\t100000\tg\n\ntrack\nb\t0\t9\n",
+           "# note\nc\t5\t100000\tg\t0\t+\nb\t0\t9\t.\n",
            "Table 2. My genes\nchrom\tstart\tend\tname\nc\t5\t100,000\tg\nb\t0\t9\t\t\n",
            "\"chr\"\t\"start\"\t\"end\"\n\"c\"\t5.0\t1e+05\t\"g\"\n\"b\"\t0\t9\n",
        }) {
