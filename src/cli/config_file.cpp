@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+// Some assertions of toml++ 3.3 fail on malformed files that it goes on to refuse properly. Under
+// NDEBUG it would let the compiler assume them.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -9,6 +14,7 @@
 #include <cstring>
 #include <fstream>
 #include <optional>
+#include <tuple>
 
 #include "cli/values.hpp"
 #include "core/suggest.hpp"
@@ -35,17 +41,31 @@ std::string read_text(const std::string& path) {
   return text;
 }
 
+/// toml++ 3.3 has undefined behaviour on letters such as é outside strings and comments. Parsing
+/// this copy first finds them safely, since `?` is allowed in just the same places.
+std::string ascii_copy(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  std::string copy(text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text);
+  std::replace_if(
+      copy.begin(), copy.end(), [](unsigned char byte) { return byte >= 0x80; }, '?');
+  return copy;
+}
+
 toml::table parse_toml(const std::string& path) {
   const std::string text = read_text(path);
   if (text.find('\0') != std::string::npos) {
     throw UsageError(path + " is binary or UTF-16. Save it as TOML in UTF-8.");
   }
   try {
+    std::ignore = toml::parse(ascii_copy(text));
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
+    const bool saw_stand_in = error.description().find("'?'") != std::string_view::npos;
     throw UsageError(fmt::format(
         "{}, line {}: {}. The file must be TOML in UTF-8, with text in quotes: window = \"10kb\".",
-        path, error.source().begin.line, error.description()));
+        path, error.source().begin.line,
+        saw_stand_in ? "a stray character, such as a curly quote or a no-break space"
+                     : error.description()));
   }
 }
 
