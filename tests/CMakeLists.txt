@@ -20,12 +20,13 @@ target_compile_definitions(windrow_test_support PUBLIC
   WINDROW_SHARED_DIR="${WINDROW_SHARED_DIR}"
   WINDROW_TEST_DATA_DIR="${PROJECT_SOURCE_DIR}/test_data"
   WINDROW_PROGRAM="${PROJECT_BINARY_DIR}/windrow")
+target_precompile_headers(windrow_test_support PRIVATE
+  <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <filesystem> <fstream> <random>)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(windrow_tests ${test_sources})
 target_link_libraries(windrow_tests PRIVATE windrow_test_support windrow_cli GTest::gmock_main)
-target_precompile_headers(windrow_tests PRIVATE
-  <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <filesystem> <fstream> <random>)
+target_precompile_headers(windrow_tests REUSE_FROM windrow_test_support)
 if(TARGET windrow)
   add_dependencies(windrow_tests windrow)
 endif()
