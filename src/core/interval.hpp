@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace windrow {
@@ -10,6 +11,9 @@ struct Interval {
   std::int64_t last = 0;
 
   [[nodiscard]] std::int64_t length() const { return last < first ? 0 : last - first + 1; }
+  [[nodiscard]] Interval overlap(Interval other) const {
+    return {std::max(first, other.first), std::min(last, other.last)};
+  }
   bool operator==(const Interval&) const = default;
 };
 

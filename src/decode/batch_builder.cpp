@@ -29,7 +29,8 @@ void BatchBuilder::begin_contig(std::string_view contig) {
   if (seen_.contains(std::string(contig))) {
     throw DataError(fmt::format(
         "contig '{}' appears again after '{}': the input is not sorted, or a file is given twice. "
-        "Keep each contig's records together, for example with bcftools sort.", contig, contig_));
+        "Keep each contig's records together, for example with bcftools sort.",
+        contig, contig_));
   }
   enter(contig);
 }
@@ -49,7 +50,8 @@ void BatchBuilder::note_record(const RecordInfo& record) {
   if (record.position < position_) {
     throw DataError(fmt::format(
         "position {} comes after {} on contig '{}': the input is not sorted. Sort it with bcftools "
-        "sort, and give several files in order.", record.position, position_, contig_));
+        "sort, and give several files in order.",
+        record.position, position_, contig_));
   }
   position_ = record.position;
   run().last_record = position_;
@@ -71,7 +73,8 @@ void BatchBuilder::index(const Site& site) {
   if (positions_.ancestral && site.snp) {
     if (!ancestral_) ancestral_ = positions_.ancestral->sequence(contig_);
     const auto offset = static_cast<std::size_t>(site.first - 1);
-    ancestral = ancestral_ && offset < ancestral_->size() ? base_of((*ancestral_)[offset]) : kNoBase;
+    ancestral =
+        ancestral_ && offset < ancestral_->size() ? base_of((*ancestral_)[offset]) : kNoBase;
   }
   batch_.tally.sites += static_cast<std::uint64_t>(site.last - site.first + 1);
   batch_.tally.with_ancestral += static_cast<unsigned>(site.snp && ancestral != kNoBase);
@@ -85,11 +88,6 @@ Fate BatchBuilder::why_not_kept(Interval span) const {
 }
 
 bool BatchBuilder::add_site(Site site, Fate fate, std::uint32_t records) {
-  if (site.first <= covered_) {
-    throw DataError(fmt::format(
-        "position {} of contig '{}' is in an earlier input too. Give each position in one file "
-        "only; join files of different samples with bcftools merge.", site.first, contig_));
-  }
   covered_ = site.last;
   const std::size_t before = batch_.sites.size();
   if (fate == Fate::used && kept_ == nullptr) {
@@ -114,7 +112,8 @@ bool BatchBuilder::add_site(Site site, Fate fate, std::uint32_t records) {
 bool BatchBuilder::may_precede(const SiteBatch& batch) const {
   for (const ContigRun& run : batch.runs) {
     const bool continues = &run == &batch.runs.front() && run.contig == contig_;
-    if (continues ? run.first_record <= std::max(position_, covered_) : seen_.contains(run.contig)) {
+    if (continues ? run.first_record <= std::max(position_, covered_)
+                  : seen_.contains(run.contig)) {
       return false;
     }
   }

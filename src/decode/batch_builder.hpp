@@ -28,15 +28,15 @@ class BatchBuilder {
   /// The position of the last record.
   [[nodiscard]] std::int64_t position() const { return position_; }
 
-  /// The last position of the last site on this contig, kept or not.
-  [[nodiscard]] std::int64_t covered() const { return covered_; }
-
   /// Records must come contig by contig, in order of position. Both throw DataError otherwise.
   void begin_contig(std::string_view contig);
   void note_record(const RecordInfo& record);
 
-  /// Adds a site made of `records` noted records, whose `fate` its calls decided.
-  /// Returns whether any of it is kept. Throws DataError if it overlaps the site before.
+  /// Whether `position` lies beyond every site of this contig, kept or not.
+  [[nodiscard]] bool is_uncovered(std::int64_t position) const { return position > covered_; }
+
+  /// Adds an uncovered site made of `records` noted records, whose `fate` its calls decided.
+  /// Returns whether any of it is kept.
   bool add_site(Site site, Fate fate, std::uint32_t records);
 
   /// Whether `batch`, built elsewhere, could have followed the records so far.

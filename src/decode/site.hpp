@@ -139,8 +139,9 @@ struct AlleleCounts {
 /// The counts of `samples` calls, of which those not in `tally` are homozygous for `ref`.
 WINDROW_HD AlleleCounts finish_counts(const CallTally& tally, std::uint32_t samples, Base ref) {
   AlleleCounts counts{{}, tally.paired, tally.heterozygotes, 0};
-  const std::uint32_t unseen = 2 * (samples - tally.incomplete - tally.not_diploid) -
-                               (tally.paired[0] + tally.paired[1] + tally.paired[2] + tally.paired[3]);
+  const std::uint32_t unseen =
+      2 * (samples - tally.incomplete - tally.not_diploid) -
+      (tally.paired[0] + tally.paired[1] + tally.paired[2] + tally.paired[3]);
   WINDROW_UNROLL
   for (Base base = 0; base < 4; ++base) {
     counts.paired[base] += base == ref ? unseen : 0;

@@ -33,7 +33,8 @@ inline constexpr std::size_t kOpeningRecords = 10'000;
 /// The part of a batch that lies on one contig.
 struct ContigRun {
   std::string contig;
-  std::size_t begin = 0;  ///< Its sites.
+  std::int64_t length = 0;  ///< From the header, once the batch is handed on; 0 if unknown.
+  std::size_t begin = 0;    ///< Its sites.
   std::size_t end = 0;
   std::int64_t first_site = 0;  ///< Positions; 0 if it has no site.
   std::int64_t last_site = 0;

@@ -20,6 +20,13 @@ struct ParsedCall {
   CallFault fault = CallFault::none;
 };
 
+/// Makes a call missing if it is absent, or its depth or quality is `low`.
+WINDROW_HD void settle_call(ParsedCall& parsed, bool low) {
+  if (parsed.call.ploidy() == 0) parsed.call = Call::missing(1);
+  parsed.masked = low && parsed.call.called() > 0;
+  if (parsed.masked) parsed.call = Call::missing(parsed.call.ploidy());
+}
+
 WINDROW_HD bool ends_column(const char* at) {
   return *at == '\t' || *at == '\n' || (*at == '\r' && at[1] == '\n');
 }
@@ -118,9 +125,7 @@ WINDROW_HD ParsedCall parse_call(const char* at, const VcfHead& head, const Site
     }
     if (wanted == 0 || *at != ':') break;
   }
-  if (parsed.call.ploidy() == 0) parsed.call = Call::missing(1);
-  parsed.masked = low && parsed.call.called() > 0;
-  if (parsed.masked) parsed.call = Call::missing(parsed.call.ploidy());
+  settle_call(parsed, low);
   return parsed;
 }
 

@@ -36,7 +36,9 @@ struct Field {
   const char* begin;
   const char* end;
 
-  [[nodiscard]] WINDROW_HD std::size_t size() const { return static_cast<std::size_t>(end - begin); }
+  [[nodiscard]] WINDROW_HD std::size_t size() const {
+    return static_cast<std::size_t>(end - begin);
+  }
 
   template <std::size_t kSize>
   [[nodiscard]] WINDROW_HD bool is(const char (&word)[kSize]) const {  // NOLINT(*-c-arrays)
@@ -88,15 +90,17 @@ WINDROW_HD const char* column_end(const char* at) {
   return at;
 }
 
-/// The first place in [at, end) that may hold the two bytes `first` and `second`; else `end` or more.
+/// The first place in [at, end) that may hold the two bytes `first` and `second`; else `end` or
+/// more.
 WINDROW_HD const char* find_pair(const char* at, const char* end, char first, char second) {
 #ifdef __CUDA_ARCH__
   while (at < end && (at[0] != first || at[1] != second)) ++at;
 #else
   constexpr std::uint64_t kOnes = 0x0101010101010101U;
   for (; at < end; at += 8) {
-    const std::uint64_t misses = (load<std::uint64_t>(at) ^ kOnes * static_cast<unsigned>(first)) |
-                                 (load<std::uint64_t>(at + 1) ^ kOnes * static_cast<unsigned>(second));
+    const std::uint64_t misses =
+        (load<std::uint64_t>(at) ^ kOnes * static_cast<unsigned>(first)) |
+        (load<std::uint64_t>(at + 1) ^ kOnes * static_cast<unsigned>(second));
     const std::uint64_t hits = (misses - kOnes) & ~misses & kOnes << 7;
     if (hits != 0) return at + std::countr_zero(hits) / 8;
   }
@@ -137,8 +141,8 @@ WINDROW_HD void read_format(Field format, const SiteRules& rules, VcfHead& head)
   head.info.has_depth = head.depth_field != VcfHead::kAbsent;
   head.info.has_gq = head.gq_field != VcfHead::kAbsent;
   head.info.sample_lengths = head.length_field != VcfHead::kAbsent;
-  head.simple = head.gt_field == 0 && !head.info.has_depth && !head.info.has_gq &&
-                !head.info.sample_lengths;
+  head.simple =
+      head.gt_field == 0 && !head.info.has_depth && !head.info.has_gq && !head.info.sample_lengths;
 }
 
 }  // namespace detail

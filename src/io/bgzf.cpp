@@ -42,7 +42,8 @@ BgzfBlock parse_bgzf_block(std::string_view bytes) {
   if (bytes.size() < kFixedHeaderBytes) return cut_short;
   const std::size_t header = kFixedHeaderBytes + load<std::uint16_t>(&bytes[10]);
   if (bytes.size() < header) return cut_short;
-  const std::uint32_t size = stated_size(bytes.substr(kFixedHeaderBytes, header - kFixedHeaderBytes));
+  const std::uint32_t size =
+      stated_size(bytes.substr(kFixedHeaderBytes, header - kFixedHeaderBytes));
   if (size < header + kTrailerBytes) return {};
   if (bytes.size() < size) return cut_short;
   const auto text_bytes = load<std::uint32_t>(&bytes[size - 4]);
@@ -62,8 +63,9 @@ std::size_t find_bgzf_block(std::string_view bytes) {
 
 void inflate_bgzf_block(const BgzfBlock& block, std::uint64_t file_offset, char* out) {
   const auto fail = [file_offset](const char* cause) {
-    throw DataError(fmt::format("the compressed block at byte {} {}. Download or copy the file again.",
-                                file_offset, cause));
+    throw DataError(
+        fmt::format("the compressed block at byte {} {}. Download or copy the file again.",
+                    file_offset, cause));
   };
   if (block.state == BgzfBlock::State::cut_short) fail("is cut short: the file is truncated");
   if (block.state == BgzfBlock::State::invalid) {

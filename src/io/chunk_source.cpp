@@ -38,8 +38,8 @@ void ChunkSource::look_ahead(std::size_t count) {
 }
 
 bool ChunkSource::read_text(TextBuffer& text) {
-  std::optional<RawChunk> chunk = queued_.empty() ? next_streamed(bgzf_ ? 1 : kBgzfBlockBytes)
-                                                  : std::optional(queued_.front());
+  std::optional<RawChunk> chunk =
+      queued_.empty() ? next_streamed(bgzf_ ? 1 : kBgzfBlockBytes) : std::optional(queued_.front());
   if (!chunk) return false;
   if (chunk->size() == 0 && !chunk->damage.empty()) throw DataError(chunk->damage);
   if (!chunk->damage.empty()) queued_.emplace_back().damage = chunk->damage;
@@ -58,6 +58,13 @@ void ChunkSource::unread(std::string_view text) {
   }
 }
 
+std::uint64_t ChunkSource::bytes_passed_over() const {
+  if (streaming_) return 0;
+  std::uint64_t bytes = file_->size().value_or(0);
+  for (const RawChunk& chunk : queued_) bytes -= std::min(bytes, chunk.stored_bytes);
+  return bytes;
+}
+
 void ChunkSource::queue_range(std::uint64_t begin, std::uint64_t end) {
   if (begin >= end) return;
   RawChunk& range = queued_.emplace_back();
@@ -68,8 +75,10 @@ void ChunkSource::queue_range(std::uint64_t begin, std::uint64_t end) {
   range.stored_bytes = end - begin;
 }
 
-std::uint64_t ChunkSource::queue_block_part(std::uint64_t offset, std::size_t from, std::size_t to) {
-  std::string bytes(std::min<std::uint64_t>(kBgzfBlockBytes, file_->size().value_or(0) - offset), 0);
+std::uint64_t ChunkSource::queue_block_part(std::uint64_t offset, std::size_t from,
+                                            std::size_t to) {
+  std::string bytes(std::min<std::uint64_t>(kBgzfBlockBytes, file_->size().value_or(0) - offset),
+                    0);
   file_->read_at(offset, bytes.data(), bytes.size());
   const BgzfBlock block = parse_bgzf_block(bytes);
   std::string text(block.text_bytes, 0);

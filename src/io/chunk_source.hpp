@@ -26,6 +26,12 @@ class ChunkSource {
   [[nodiscard]] bool is_bgzf() const { return bgzf_; }
   [[nodiscard]] bool is_seekable() const { return file_->size().has_value(); }
 
+  /// Whether decoding a chunk needs all of its bytes in memory at once.
+  [[nodiscard]] bool chunks_are_held() const { return bgzf_ || gzip_ || !is_seekable(); }
+
+  /// Bytes of a seekable file that no chunk will cover: its header, and what an index rules out.
+  [[nodiscard]] std::uint64_t bytes_passed_over() const;
+
   /// Appends a little more text, as reading a header needs. False at the end. Throws DataError.
   /// Not to be called after `next`.
   bool read_text(TextBuffer& text);

@@ -48,11 +48,14 @@ File::~File() {
 
 void File::read_at(std::uint64_t offset, char* out, std::size_t count) const {
   for (std::size_t done = 0; done < count;) {
-    const auto got = pread(descriptor_, out + done, count - done, static_cast<off_t>(offset + done));
+    const auto got =
+        pread(descriptor_, out + done, count - done, static_cast<off_t>(offset + done));
     if (got < 0 && errno != EINTR) fail(name_, "read", errno);
     if (got == 0) {
-      throw Error(fmt::format("{}: the file shrank while it was being read. Run again once "
-                              "nothing is writing to it.", name_));
+      throw Error(
+          fmt::format("{}: the file shrank while it was being read. Run again once "
+                      "nothing is writing to it.",
+                      name_));
     }
     if (got > 0) done += static_cast<std::size_t>(got);
   }

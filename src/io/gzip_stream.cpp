@@ -42,8 +42,9 @@ void GzipStream::inflate(std::string_view& input, std::string& text, std::size_t
   if (status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR) return;
   if (status == Z_MEM_ERROR) throw std::bad_alloc();
   const std::string_view detail = stream_->msg == nullptr ? "invalid data" : stream_->msg;
-  throw DataError(fmt::format("the gzip data is corrupt ({}). Download or copy the file again.",
-                              detail == "incorrect data check" ? "it fails its CRC check" : detail));
+  throw DataError(
+      fmt::format("the gzip data is corrupt ({}). Download or copy the file again.",
+                  detail == "incorrect data check" ? "it fails its CRC check" : detail));
 }
 
 }  // namespace windrow

@@ -35,7 +35,9 @@ bool fill(ChunkSource& source, TextBuffer& text, std::size_t count) {
       {"\xfe\xff", "UTF-16 text. Save it as UTF-8"},
       {"<", "an HTML or XML page, as a failed download leaves. Download the file again"},
       {"BZh", "compressed with bzip2. Pipe it in with: bzcat FILE | windrow ... -"},
-      {"\xfd" "7zXZ", "compressed with xz. Pipe it in with: xzcat FILE | windrow ... -"},
+      {"\xfd"
+       "7zXZ",
+       "compressed with xz. Pipe it in with: xzcat FILE | windrow ... -"},
       {"\x28\xb5\x2f\xfd", "compressed with zstd. Pipe it in with: zstdcat FILE | windrow ... -"},
       {"\x1f\x8b", "compressed twice. Run gunzip on it once"},
       {"PK\x03\x04", "a zip archive. Unpack it"},
@@ -49,8 +51,9 @@ bool fill(ChunkSource& source, TextBuffer& text, std::size_t count) {
       throw DataError(fmt::format("this is not VCF, BCF or FASTA but {}.", known.second));
     }
   }
-  throw DataError("this is not VCF, BCF or FASTA, or it is a VCF without its header, the lines up "
-                  "to #CHROM. Check that it is the right file.");
+  throw DataError(
+      "this is not VCF, BCF or FASTA, or it is a VCF without its header, the lines up "
+      "to #CHROM. Check that it is the right file.");
 }
 
 void read_vcf_header(ChunkSource& source, TextBuffer& text, Header& header) {
@@ -59,13 +62,16 @@ void read_vcf_header(ChunkSource& source, TextBuffer& text, Header& header) {
     while (end == kNone) {
       const std::size_t searched = text.size();
       if (searched > limits::kLineBytes) {
-        throw DataError(fmt::format("the line is longer than the limit of {} bytes. Check that "
-                                    "this is a VCF file.", limits::kLineBytes));
+        throw DataError(
+            fmt::format("the line is longer than the limit of {} bytes. Check that "
+                        "this is a VCF file.",
+                        limits::kLineBytes));
       }
       if (!source.read_text(text)) {
         if (searched == 0) {
-          throw DataError("the file ends without a #CHROM header line, which names the samples. "
-                          "Check that it is complete.");
+          throw DataError(
+              "the file ends without a #CHROM header line, which names the samples. "
+              "Check that it is complete.");
         }
         text.append("\n");
       }
@@ -122,7 +128,8 @@ std::string alignment_name(const std::string& path) {
   std::filesystem::path name = std::filesystem::path(path).filename();
   if (name.extension() == ".gz" || name.extension() == ".bgz") name = name.stem();
   std::string text = name.stem().string();
-  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return c < ' '; }, '_');
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return c < ' '; }, '_');
   return text;
 }
 

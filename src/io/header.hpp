@@ -34,6 +34,12 @@ struct Header {
   BcfDictionary bcf;
   /// An alignment has no records to stream: these are the samples' whole sequences.
   std::vector<std::string> sequences;
+
+  /// 0 if unknown.
+  [[nodiscard]] std::int64_t length_of(const std::string& contig) const {
+    const auto found = contig_lengths.find(contig);
+    return found == contig_lengths.end() ? 0 : found->second;
+  }
 };
 
 /// Recognises the format by content and reads up to the first record. Throws Error.

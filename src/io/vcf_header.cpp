@@ -50,16 +50,19 @@ void parse_samples(std::string_view line, Header& header) {
   constexpr std::size_t kFixedColumns = 9;
   const auto columns = static_cast<std::size_t>(std::count(line.begin(), line.end(), '\t')) + 1;
   if (line.substr(0, line.find("FORMAT")).find(' ') != std::string_view::npos || columns == 1) {
-    throw DataError("the columns of the #CHROM line are not separated by tabs. Save the file "
-                    "tab-separated.");
+    throw DataError(
+        "the columns of the #CHROM line are not separated by tabs. Save the file "
+        "tab-separated.");
   }
   if (columns <= kFixedColumns) {
-    throw DataError("the file has no samples, so no genotypes to count. Use a file with FORMAT and "
-                    "sample columns, not a sites-only one.");
+    throw DataError(
+        "the file has no samples, so no genotypes to count. Use a file with FORMAT and "
+        "sample columns, not a sites-only one.");
   }
   if (columns - kFixedColumns > limits::kSamples) {
-    throw DataError(fmt::format("the file has {} samples, above the limit of {}. Split it by sample.",
-                                columns - kFixedColumns, limits::kSamples));
+    throw DataError(
+        fmt::format("the file has {} samples, above the limit of {}. Split it by sample.",
+                    columns - kFixedColumns, limits::kSamples));
   }
   std::unordered_set<std::string_view> seen;
   seen.reserve(columns);
@@ -67,16 +70,19 @@ void parse_samples(std::string_view line, Header& header) {
     const std::string_view name = line.substr(0, line.find('\t'));
     line.remove_prefix(std::min(name.size() + 1, line.size()));
     if (column == kFixedColumns && name != "FORMAT") {
-      throw DataError("the ninth column of the #CHROM line is not FORMAT. Restore the standard "
-                      "columns.");
+      throw DataError(
+          "the ninth column of the #CHROM line is not FORMAT. Restore the standard "
+          "columns.");
     }
     if (column <= kFixedColumns) continue;
     if (name.empty()) {
       throw DataError(fmt::format("column {} has no sample name. Name it or remove it.", column));
     }
     if (!seen.insert(name).second) {
-      throw DataError(fmt::format("duplicate sample '{}': it appears twice in the header. Rename "
-                                  "or remove one, for example with bcftools reheader.", name));
+      throw DataError(
+          fmt::format("duplicate sample '{}': it appears twice in the header. Rename "
+                      "or remove one, for example with bcftools reheader.",
+                      name));
     }
     header.samples.emplace_back(name);
   }
@@ -97,10 +103,12 @@ bool parse_vcf_header_line(std::string_view line, Header& header) {
   if (line.starts_with(kContig) && line.ends_with('>')) {
     parse_contig(line.substr(kContig.size(), line.size() - kContig.size() - 1), header);
   } else if (line.starts_with("\"#")) {
-    throw DataError("a header line is in quotes, as a spreadsheet saves it. Use the original file.");
+    throw DataError(
+        "a header line is in quotes, as a spreadsheet saves it. Use the original file.");
   } else if (!line.empty() && !line.starts_with('#')) {
-    throw DataError("a record comes before the #CHROM header line, which names the samples. "
-                    "Restore the header.");
+    throw DataError(
+        "a record comes before the #CHROM header line, which names the samples. "
+        "Restore the header.");
   }
   return false;
 }

@@ -21,7 +21,7 @@ struct SummedBatch {
 /// It decodes the interior alone. The records at the first and the last position may be cut, or
 /// may share a site with records of the next chunk, so they come back as text.
 struct DecodedChunk {
-  /// The chunk is damaged, or its sites depend on another chunk. Nothing else is set then.
+  /// The chunk is damaged, or its sites depend on another chunk. Nothing else counts then.
   bool declined = false;
   bool by_gpu = false;
   BlockRange blocks;

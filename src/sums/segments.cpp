@@ -21,42 +21,44 @@ std::int64_t next_edge(const WindowEdges& edges, std::span<const std::int64_t> l
                     next_on_grid(edges.origin - 1 + edges.size, edges.step, position));
   }
   const auto edge = [listed](std::size_t i) { return listed[i]; };
-  const std::size_t at = compound_interpolated_search(listed.size(), position, position, edge).begin;
+  const std::size_t at =
+      compound_interpolated_search(listed.size(), position, position, edge).begin;
   return at < listed.size() ? listed[at] : 2 * limits::kPosition;
 }
 
-void cut_run(std::span<const Site> sites, const WindowEdges& edges,
-             std::span<const std::int64_t> listed, Segments& out) {
+}  // namespace
+
+void cut_run(std::span<const Site> sites, const std::string& contig, const WindowEdges& edges,
+             Segments& out) {
+  std::span<const std::int64_t> listed;
+  if (const auto found = edges.listed.find(contig); found != edges.listed.end())
+    listed = found->second;
   for (std::int64_t from = 0; !sites.empty();) {
     from = std::max(from, sites.front().first);
     const std::int64_t edge = next_edge(edges, listed, from);
     const auto start = [&sites](std::size_t i) { return sites[i].first; };
     const std::size_t count = compound_interpolated_search(
-        std::min(sites.size(), Segments::kMostPieces), edge, edge, start).end;
+                                  std::min(sites.size(), Segments::kMostPieces), edge, edge, start)
+                                  .end;
     for (const Site& site : sites.first(count)) {
       const std::int64_t bases = std::min(site.last, edge) - std::max(site.first, from) + 1;
       out.pieces.push_back({static_cast<std::uint64_t>(bases), site.row, site.ancestral});
     }
     const std::int64_t reach = sites[count - 1].last;
     out.offsets.push_back(out.pieces.size());
-    out.last.push_back(std::min(reach, edge));
-    from = out.last.back() + 1;
+    out.ends.push_back({std::min(reach, edge), edge});
+    from = out.ends.back().last + 1;
     sites = sites.subspan(reach > edge ? count - 1 : count);
   }
+  out.run_ends.push_back(out.ends.size());
 }
-
-}  // namespace
 
 Segments cut_segments(const SiteBatch& batch, const WindowEdges& edges) {
   Segments segments;
   segments.pieces.reserve(batch.sites.size());
   for (const ContigRun& run : batch.runs) {
-    std::span<const std::int64_t> listed;
-    if (const auto found = edges.listed.find(run.contig); found != edges.listed.end()) {
-      listed = found->second;
-    }
-    cut_run(std::span(batch.sites).subspan(run.begin, run.end - run.begin), edges, listed, segments);
-    segments.run_ends.push_back(segments.last.size());
+    cut_run(std::span(batch.sites).subspan(run.begin, run.end - run.begin), run.contig, edges,
+            segments);
   }
   return segments;
 }
@@ -66,16 +68,16 @@ SegmentSums sum_segments(Segments segments, std::span<const AlleleCounts> counts
   const TermNeeds needs = plan.current_needs();
   const std::size_t width = plan.layout.width();
   const std::size_t populations = plan.layout.populations;
-  SegmentSums sums{std::move(segments.last), std::move(segments.run_ends), {}};
-  sums.rows.reserve(sums.last.size() * width);
+  SegmentSums sums{std::move(segments.ends), std::move(segments.run_ends), {}};
+  sums.rows.reserve(sums.ends.size() * width);
   const auto append = [&rows = sums.rows, width](const auto& terms) {
     for (const Sum value : terms) {
       rows.push_back(value + (rows.size() < width ? 0 : rows[rows.size() - width]));
     }
   };
-  for (std::size_t i = 0; i < sums.last.size(); ++i) {
+  for (std::size_t i = 0; i < sums.ends.size(); ++i) {
     const PieceRange range{segments.pieces.data(), segments.offsets[i], segments.offsets[i + 1], 1,
-                           counts.data(), plan.groups};
+                           counts.data(),          plan.groups};
     for (std::size_t one = 0; one < populations; ++one) append(sum_population(range, one, needs));
     for (std::size_t one = 0; needs.pairs && one < populations; ++one) {
       for (std::size_t two = one + 1; two < populations; ++two) {

@@ -43,6 +43,11 @@ struct SumPlan {
   }
 };
 
+struct SegmentEnd {
+  std::int64_t last;  ///< The segment's last position.
+  std::int64_t edge;  ///< The first edge from there on. Segments with one edge belong together.
+};
+
 /// Runs of pieces that no edge divides. There are none between sites, so gaps cost nothing.
 struct Segments {
   /// Longer ones are split, to share them out among a GPU's warps.
@@ -50,20 +55,25 @@ struct Segments {
 
   std::vector<Piece> pieces;
   std::vector<std::size_t> offsets{0};  ///< Segment i is pieces offsets[i] to offsets[i + 1].
-  std::vector<std::int64_t> last;       ///< The last position of each.
-  std::vector<std::size_t> run_ends;    ///< For each contig run, the segments up to its end.
+  std::vector<SegmentEnd> ends;
+  std::vector<std::size_t> run_ends;  ///< For each contig run, the segments up to its end.
 };
+
+/// Appends the segments of one contig run.
+void cut_run(std::span<const Site> sites, const std::string& contig, const WindowEdges& edges,
+             Segments& out);
 
 Segments cut_segments(const SiteBatch& batch, const WindowEdges& edges);
 
 /// The inclusive prefix sums of a batch's segments.
 struct SegmentSums {
-  std::vector<std::int64_t> last;
+  std::vector<SegmentEnd> ends;
   std::vector<std::size_t> run_ends;
   std::vector<Sum> rows;  ///< A row of TermLayout::width for each segment.
 };
 
 /// Reduces and scans the segments on the calling thread.
-SegmentSums sum_segments(Segments segments, std::span<const AlleleCounts> counts, const SumPlan& plan);
+SegmentSums sum_segments(Segments segments, std::span<const AlleleCounts> counts,
+                         const SumPlan& plan);
 
 }  // namespace windrow

@@ -145,7 +145,8 @@ WINDROW_HD void add_spectrum(const AlleleCounts& site, std::uint64_t n, Base anc
 
 /// Weir and Cockerham (1984) for two populations. Their components are linear in s^2, p(1 - p)
 /// and h, so those three are summed over the alleles first.
-WINDROW_HD void add_weir_cockerham(const AlleleCounts& one, const AlleleCounts& two, PairSums& sums) {
+WINDROW_HD void add_weir_cockerham(const AlleleCounts& one, const AlleleCounts& two,
+                                   PairSums& sums) {
   const double n1 = real(one.paired[0] + one.paired[1] + one.paired[2] + one.paired[3]) / 2;
   const double n2 = real(two.paired[0] + two.paired[1] + two.paired[2] + two.paired[3]) / 2;
   const double total = n1 + n2;

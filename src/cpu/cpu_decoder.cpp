@@ -1,0 +1,79 @@
+#include "cpu/cpu_decoder.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "core/data_error.hpp"
+#include "core/text_buffer.hpp"
+#include "cpu/site_assembler.hpp"
+
+namespace windrow {
+namespace {
+
+/// Text between inflating and parsing stays in the second-level cache.
+constexpr std::size_t kPieceBytes = 200'000;
+
+DecodedChunk decode(const RawChunk& chunk, RecordFormat& format, const DecodeContext& context,
+                    const SumPlan* plan) {
+  thread_local std::string compressed;
+  thread_local TextBuffer text;
+  text.clear();
+  ChunkText reader(chunk, compressed);
+  const auto read_more = [&] { reader.read(text, std::max(kPieceBytes, 2 * text.size())); };
+
+  std::size_t start = RecordFormat::kNone;
+  while (start == RecordFormat::kNone && !reader.done()) {
+    read_more();
+    start = format.first_break(text.view());
+  }
+  DecodedChunk decoded;
+  decoded.lead = text.view().substr(0, start);
+  text.drop_front(decoded.lead.size());
+
+  BatchBuilder builder(*context.positions);
+  SiteAssembler assembler(format, context, builder);
+  while (start != RecordFormat::kNone) {
+    const std::size_t end = format.last_break(text.view());
+    assembler.feed(text.view().substr(0, end));
+    assembler.end_position();
+    text.drop_front(end);
+    if (reader.done()) break;
+    read_more();
+  }
+  if (assembler.lines() > 0) {
+    const std::int64_t next = format.open(text.view()).position;
+    decoded.declined = format.contig() == builder.contig() && next <= assembler.reach();
+    assembler.flush();
+  }
+  decoded.trail = text.view();
+  decoded.blocks = reader.blocks();
+  decoded.text_bytes = reader.text_bytes();
+  decoded.lines = assembler.lines();
+  const std::size_t sites = builder.batch().sites.size();
+  decoded.interior = sum_on_cpu(builder.take(), plan);
+  decoded.working_bytes = working_bytes(sites, context.rules.groups, decoded.interior.sums);
+  return decoded;
+}
+
+}  // namespace
+
+DecodedChunk decode_on_cpu(const RawChunk& chunk, const RecordFormat& format,
+                           const DecodeContext& context, const SumPlan* plan) {
+  try {
+    return decode(chunk, *format.clone(), context, plan);
+  } catch (const DataError&) {
+    // Only a reader that has seen all before this chunk knows the line, and whether it is a fault.
+    DecodedChunk decoded;
+    decoded.declined = true;
+    return decoded;
+  }
+}
+
+SummedBatch sum_on_cpu(SiteBatch batch, const SumPlan* plan) {
+  if (plan == nullptr) return {std::move(batch), {}};
+  SegmentSums sums = sum_segments(cut_segments(batch, plan->edges), batch.counts, *plan);
+  return {{std::move(batch.runs), {}, {}, batch.tally}, std::move(sums)};
+}
+
+}  // namespace windrow

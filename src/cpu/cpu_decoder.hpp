@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cpu/record_format.hpp"
+#include "decode/context.hpp"
+#include "io/raw_chunk.hpp"
+#include "sums/decoded_chunk.hpp"
+#include "sums/segments.hpp"
+
+namespace windrow {
+
+/// Inflates, checks, parses and counts a chunk on the calling thread, a cache's worth at a time.
+/// With a `plan` it returns sums in place of sites.
+DecodedChunk decode_on_cpu(const RawChunk& chunk, const RecordFormat& format,
+                           const DecodeContext& context, const SumPlan* plan);
+
+/// Sums a batch and drops its sites, if there is a `plan`.
+SummedBatch sum_on_cpu(SiteBatch batch, const SumPlan* plan);
+
+}  // namespace windrow

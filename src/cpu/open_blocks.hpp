@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "decode/site.hpp"
+
+namespace windrow {
+
+/// Each sample's gVCF block that reaches beyond the last record. Blocks can differ in length from
+/// sample to sample, and later records can lie inside them.
+class OpenBlocks {
+ public:
+  explicit OpenBlocks(std::size_t samples) : samples_(samples) {}
+
+  /// The last position that any block covers.
+  [[nodiscard]] std::int64_t reach() const { return reach_; }
+
+  /// Starts a block. One without a called copy does not cut short one that is open.
+  void open(std::size_t sample, Call call, std::int64_t first, std::int64_t last) {
+    blocks_.resize(samples_);
+    Block& block = blocks_[sample];
+    if (call.called() > 0 || block.last < first)
+      block = {last, call.called(), call.copies(kNoBase)};
+    reach_ = std::max(reach_, last);
+  }
+
+  /// The sample's call at `position`, with its called copies as `base`.
+  [[nodiscard]] Call call(std::size_t sample, std::int64_t position, Base base) const {
+    if (position > reach_ || blocks_[sample].last < position) return Call::missing(1);
+    Call call = Call::missing(blocks_[sample].missing);
+    call.add(base, blocks_[sample].called);
+    return call;
+  }
+
+  /// The last position, from `position` on, before any sample's call changes.
+  [[nodiscard]] std::int64_t steady_until(std::int64_t position) const {
+    std::int64_t until = reach_;
+    for (const Block& block : blocks_) {
+      if (block.last >= position) until = std::min(until, block.last);
+    }
+    return until;
+  }
+
+  void clear() {
+    blocks_.clear();
+    reach_ = 0;
+  }
+
+ private:
+  struct Block {
+    std::int64_t last = 0;
+    unsigned called = 0;
+    unsigned missing = 0;
+  };
+
+  std::size_t samples_;
+  std::vector<Block> blocks_;
+  std::int64_t reach_ = 0;
+};
+
+}  // namespace windrow

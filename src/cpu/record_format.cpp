@@ -1,0 +1,31 @@
+#include "cpu/record_format.hpp"
+
+#include <fmt/core.h>
+
+#include "core/data_error.hpp"
+#include "windrow/limits.hpp"
+
+namespace windrow {
+
+void refuse_call(CallFault fault, std::string_view sample, std::string_view text,
+                 std::uint32_t alleles) {
+  const std::string call = fmt::format("sample '{}' has the call '{:.40}'", sample, text);
+  switch (fault) {
+    case CallFault::allele:
+      throw DataError(
+          fmt::format("{}, but the highest allele that ALT lists is {}. Correct or "
+                      "remove the record.",
+                      call, alleles - 1));
+    case CallFault::ploidy:
+      throw DataError(fmt::format("{}, whose ploidy is above the limit of {}. Remove the sample.",
+                                  call, limits::kPloidy));
+    case CallFault::number:
+      throw DataError(call + ", whose depth, quality or length is not a number. Correct it.");
+    default:
+      throw DataError(call +
+                      ", which is not a genotype. GT holds allele numbers or dots, as in "
+                      "0/1, 1|1 or ./.");
+  }
+}
+
+}  // namespace windrow

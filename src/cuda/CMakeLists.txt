@@ -1,0 +1,1 @@
+target_sources(windrow_library PRIVATE no_cuda.cpp)

@@ -1,0 +1,164 @@
+#include "scan/catalogue.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "scan/neutrality.hpp"
+
+namespace windrow {
+namespace {
+
+Spectrum spectrum_of(const UnitSums& sums, std::size_t sites, std::size_t n, std::size_t pi) {
+  return {sums.count(sites), std::floor(sums.count(n) / sums.count(sites) + 0.5),
+          sums.fraction(pi)};
+}
+
+Spectrum all_segregating(const UnitSums& sums) {
+  Spectrum spectrum = spectrum_of(sums, term::segregating, term::segregating_n, term::diversity);
+  spectrum.theta_w = sums.fraction(term::theta);
+  return spectrum;
+}
+
+Spectrum folded(const UnitSums& sums) {
+  Spectrum spectrum = spectrum_of(sums, term::folded, term::folded_n, term::folded_pi);
+  spectrum.singletons = sums.count(term::singletons);
+  return spectrum;
+}
+
+Spectrum polarised(const UnitSums& sums) {
+  Spectrum spectrum = spectrum_of(sums, term::polarised, term::polarised_n, term::polarised_pi);
+  spectrum.theta_w = sums.fraction(term::polarised_theta);
+  spectrum.theta_l = sums.fraction(term::theta_l);
+  spectrum.singletons = sums.count(term::derived_singletons);
+  return spectrum;
+}
+
+template <double (*kTest)(const Spectrum&), Spectrum (*kSites)(const UnitSums&)>
+double test(const WindowSums& window, Unit unit) {
+  return kTest(kSites(window.population(unit.first)));
+}
+
+template <std::size_t kTerm>
+double count(const WindowSums& window, Unit unit) {
+  return window.population(unit.first).count(kTerm);
+}
+
+double sites(const WindowSums& window, Unit unit) {
+  return window.population(unit.first).sites();
+}
+
+double pi_sum(const WindowSums& window, Unit unit) {
+  return window.population(unit.first).fraction(term::diversity);
+}
+
+double pi(const WindowSums& window, Unit unit) {
+  return window.population(unit.first).diversity();
+}
+
+double theta_w(const WindowSums& window, Unit unit) {
+  return window.population(unit.first).fraction(term::theta) / sites(window, unit);
+}
+
+double dxy(const WindowSums& window, Unit unit) {
+  return window.pair(unit.first, unit.second).diversity();
+}
+
+double da(const WindowSums& window, Unit unit) {
+  return dxy(window, unit) - (pi(window, {unit.first}) + pi(window, {unit.second})) / 2;
+}
+
+template <std::size_t kBetween, std::size_t kTotal>
+double fst(const WindowSums& window, Unit unit) {
+  const UnitSums sums = window.pair(unit.first, unit.second);
+  return sums.fraction(kBetween) / sums.fraction(kTotal);
+}
+
+constexpr auto hudson_fst = fst<term::hudson_between, term::hudson_total>;
+
+double pbs(const WindowSums& window, Unit unit) {
+  const auto branch = [&window](std::uint32_t one, std::uint32_t two) {
+    return -std::log1p(-hudson_fst(window, {one % 3, two % 3}));
+  };
+  const std::uint32_t own = unit.first;
+  return (branch(own, own + 1) + branch(own, own + 2) - branch(own + 1, own + 2)) / 2;
+}
+
+constexpr auto kOne = StatisticScope::population;
+constexpr auto kPair = StatisticScope::pair;
+constexpr TermNeeds kSpectrum{.spectrum = true};
+constexpr TermNeeds kPairs{.pairs = true};
+
+constexpr std::string_view kTwoCopies = "a callable site with two called copies in the population";
+constexpr std::string_view kVariation = "a segregating site and at least four called copies";
+constexpr std::string_view kPolarity =
+    "a segregating site whose ancestral base is one of its two alleles, and four called copies";
+
+constexpr std::array<Statistic, 18> kCatalogue{{
+    {{"sites", kOne, "Callable sites with something to compare: the denominator"}, sites, {}, ""},
+    {{"segregating", kOne, "Sites with two or more alleles"}, count<term::segregating>, {}, ""},
+    {{"singletons", kOne, "Sites with two alleles, one of them in a single copy"},
+     count<term::singletons>,
+     kSpectrum,
+     ""},
+    {{"pi_sum", kOne, "Nucleotide diversity summed over sites"}, pi_sum, {}, kTwoCopies},
+    {{"pi", kOne, "Nucleotide diversity per site"}, pi, {}, kTwoCopies},
+    {{"theta_w", kOne, "Watterson's theta per site"}, theta_w, {}, kTwoCopies},
+    {{"tajima_d", kOne, "Tajima's D"}, test<tajima_d, all_segregating>, {}, kVariation},
+    {{"fu_li_d_star", kOne, "Fu and Li's D*"}, test<fu_li_d_star, folded>, kSpectrum, kVariation},
+    {{"fu_li_f_star", kOne, "Fu and Li's F*"}, test<fu_li_f_star, folded>, kSpectrum, kVariation},
+    {{"fu_li_d", kOne, "Fu and Li's D; needs ancestral alleles"},
+     test<fu_li_d, polarised>,
+     kSpectrum,
+     kPolarity,
+     true},
+    {{"fu_li_f", kOne, "Fu and Li's F; needs ancestral alleles"},
+     test<fu_li_f, polarised>,
+     kSpectrum,
+     kPolarity,
+     true},
+    {{"fay_wu_h", kOne, "Fay and Wu's H, normalised; needs ancestral alleles"},
+     test<fay_wu_h, polarised>,
+     kSpectrum,
+     kPolarity,
+     true},
+    {{"zeng_e", kOne, "Zeng's E; needs ancestral alleles"},
+     test<zeng_e, polarised>,
+     kSpectrum,
+     kPolarity,
+     true},
+    {{"dxy", kPair, "Divergence per site"},
+     dxy,
+     kPairs,
+     "a callable site called in both populations"},
+    {{"da", kPair, "Net divergence: dxy less the mean pi"},
+     da,
+     kPairs,
+     "callable sites with two called copies in each population"},
+    {{"fst", kPair, "Hudson's Fst"},
+     hudson_fst,
+     kPairs,
+     "a variable site with two called copies in each population"},
+    {{"fst_wc", kPair, "Weir and Cockerham's Fst"},
+     fst<term::weir_between, term::weir_total>,
+     {.pairs = true, .weir = true},
+     "a variable site with fully called diploids in both populations"},
+    {{"pbs", StatisticScope::trio, "Population branch statistic, from Hudson's Fst"},
+     pbs,
+     kPairs,
+     "three values of Hudson's Fst that are defined and below 1"},
+}};
+
+}  // namespace
+
+std::span<const Statistic> catalogue() {
+  return kCatalogue;
+}
+
+std::vector<StatisticInfo> statistics() {
+  std::vector<StatisticInfo> infos;
+  infos.reserve(kCatalogue.size());
+  for (const Statistic& statistic : kCatalogue) infos.push_back(statistic.info);
+  return infos;
+}
+
+}  // namespace windrow

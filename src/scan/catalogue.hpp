@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "scan/window_sums.hpp"
+#include "sums/terms.hpp"
+#include "windrow/scan.hpp"
+
+namespace windrow {
+
+/// The population, or the two, that a column is about.
+struct Unit {
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+};
+
+/// A statistic is a formula over a window's sums.
+struct Statistic {
+  StatisticInfo info;
+  double (*value)(const WindowSums&, Unit);  ///< Not finite where it is undefined.
+  TermNeeds needs;
+  /// What it takes to be defined, to follow "no window has". Empty for a count, which always is.
+  std::string_view defined_by;
+  bool polarised = false;
+
+  [[nodiscard]] bool is_count() const { return defined_by.empty(); }
+};
+
+std::span<const Statistic> catalogue();
+
+}  // namespace windrow

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "scan/catalogue.hpp"
+
+namespace windrow {
+
+struct Column {
+  const Statistic* statistic;
+  Unit unit;
+  std::string population;  ///< "AFR" or "AFR.EUR"; empty without a population table.
+
+  [[nodiscard]] std::string name() const {
+    return std::string(statistic->info.name) + (population.empty() ? "" : ".") + population;
+  }
+};
+
+/// Throws UsageError for a name that is not in the catalogue.
+void check_statistic_names(std::span<const std::string> names);
+
+/// The columns for ScanRequest::statistics: each population's, then each pair's, then the trio's.
+/// Throws Error if a statistic that is asked for by name does not apply to these populations.
+std::vector<Column> choose_columns(std::span<const std::string> names,
+                                   std::span<const std::string> populations);
+
+/// All that the columns need.
+TermNeeds needs_of(std::span<const Column> columns);
+
+}  // namespace windrow

@@ -1,0 +1,129 @@
+#include "scan/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string_view>
+
+#include "core/suggest.hpp"
+
+namespace windrow {
+namespace {
+
+struct Reason {
+  Fate fate;
+  std::string_view text;
+  std::string_view remedy;
+};
+
+constexpr std::array<Reason, kFates - 1> kReasons{{
+    {Fate::failed_filter, "failed FILTER",
+     "Use --keep-filtered to count records whose FILTER is not PASS."},
+    {Fate::not_a_site, "not a SNP or an invariant site",
+     "Indels and structural variants are never counted."},
+    {Fate::no_genotypes, "without GT", "Call genotypes first: FORMAT has no GT."},
+    {Fate::telomere, "at position 0", "Give the records their positions."},
+    {Fate::multi_allelic, "with more than two alleles", "Leave out --biallelic."},
+    {Fate::too_much_missing, "with too many missing calls",
+     "Raise --max-missing, the share that may be missing."},
+    {Fate::not_callable, "outside the callable mask", "Check the coordinates in the BED file."},
+    {Fate::outside_regions, "outside the regions", "Check the coordinates of the region."},
+}};
+
+std::string why_no_ancestor(const ScanRequest& request) {
+  switch (request.ancestral) {
+    case Ancestral::info:
+      return "no SNP has an ancestral allele in the AA field of INFO. Give one with --ancestral "
+             "FILE.fa, pop:NAME or ref";
+    case Ancestral::population:
+      return fmt::format("the outgroup {} has exactly one base at no SNP",
+                         request.ancestral_source);
+    default:
+      return "the ancestral sequence has a base at no SNP";
+  }
+}
+
+}  // namespace
+
+std::vector<SkippedRecords> skipped_records(const RecordTally& tally) {
+  std::vector<SkippedRecords> skipped;
+  for (const Reason& reason : kReasons) {
+    if (tally[reason.fate] > 0) skipped.push_back({std::string(reason.text), tally[reason.fate]});
+  }
+  return skipped;
+}
+
+void refuse_unusable(const ScanRequest& request, const RecordTally& tally) {
+  const std::string inputs = request.inputs == std::vector<std::string>{"-"}
+                                 ? "standard input"
+                                 : list_some(request.inputs);
+  if (tally.records() == 0) {
+    throw Error(request.region.empty()
+                    ? inputs +
+                          ": there are no records after the header. Check the step that wrote it."
+                    : fmt::format("{}: there are no records in {}. Check the coordinates.", inputs,
+                                  request.region));
+  }
+  std::string counts;
+  std::string remedies;
+  for (const Reason& reason : kReasons) {
+    if (tally[reason.fate] == 0) continue;
+    counts += fmt::format("{}{} {}", counts.empty() ? "" : ", ", tally[reason.fate], reason.text);
+    remedies += fmt::format(" {}", reason.remedy);
+  }
+  throw Error(fmt::format("{}: no record could be used, of {} read: {}.{}", inputs, tally.records(),
+                          counts, remedies));
+}
+
+void report_filters(const Filters& filters, const RecordTally& tally, Notices& notices) {
+  if (filters.min_depth > 0 && tally.with_depth == 0) {
+    notices.say("--min-depth had no effect: no record has DP or MIN_DP in its FORMAT.");
+  }
+  if (filters.min_gq > 0 && tally.with_gq == 0) {
+    notices.say("--min-gq had no effect: no record has GQ or RGQ in its FORMAT.");
+  }
+}
+
+void report_contigs(std::span<const Contig> contigs, bool assumes_all_bases, Notices& notices) {
+  std::vector<std::string> unused;
+  std::vector<const Contig*> sparse;
+  for (const Contig& contig : contigs) {
+    if (contig.first_site == 0) {
+      unused.push_back(contig.name);
+    } else if (contig.last_site - contig.first_site + 1 < contig.length / 4) {
+      sparse.push_back(&contig);
+    }
+  }
+  if (!unused.empty()) {
+    notices.say(fmt::format("Every record was skipped on these contigs: {}.", list_some(unused)));
+  }
+  if (sparse.empty() || !assumes_all_bases) return;
+  const Contig& first = *sparse.front();
+  notices.say(
+      fmt::format("Contig '{}' is {} bases long in the header, far longer than its sites, which "
+                  "span {} to {}{}. "
+                  "Under --callable all, windows that reach beyond the data are diluted by bases "
+                  "that may never "
+                  "have been called; give --region or --callable FILE.bed.",
+                  first.name, first.length, first.first_site, first.last_site,
+                  sparse.size() > 1 ? fmt::format(" (likewise {} more)", sparse.size() - 1) : ""));
+}
+
+void report_undefined(std::span<const Column> columns, const ScanRequest& request,
+                      const RecordTally& tally, Notices& notices) {
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (const Column& column : columns) {
+    const bool unpolarised = column.statistic->polarised && tally.with_ancestral == 0;
+    by_reason[unpolarised ? why_no_ancestor(request)
+                          : "no window has " + std::string(column.statistic->defined_by)]
+        .push_back(column.name());
+  }
+  for (const auto& reason : by_reason) {
+    notices.say(fmt::format("{} {} NA in every window: {}.", list_some(reason.second),
+                            reason.second.size() == 1 ? "is" : "are", reason.first));
+  }
+}
+
+}  // namespace windrow

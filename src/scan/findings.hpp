@@ -1,0 +1,32 @@
+#pragma once
+
+// What a run tells its user at the end, so that no result is a silent surprise.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/notices.hpp"
+#include "decode/site_batch.hpp"
+#include "scan/columns.hpp"
+#include "scan/windows.hpp"
+#include "windrow/scan.hpp"
+
+namespace windrow {
+
+std::vector<SkippedRecords> skipped_records(const RecordTally& tally);
+
+/// Throws the Error of a run that could use no record.
+[[noreturn]] void refuse_unusable(const ScanRequest& request, const RecordTally& tally);
+
+/// Mentions a filter that had nothing to judge.
+void report_filters(const Filters& filters, const RecordTally& tally, Notices& notices);
+
+/// Mentions contigs without a usable site and, if it matters, those that the data hardly covers.
+void report_contigs(std::span<const Contig> contigs, bool assumes_all_bases, Notices& notices);
+
+/// Gives the reason for each column that is NA throughout.
+void report_undefined(std::span<const Column> columns, const ScanRequest& request,
+                      const RecordTally& tally, Notices& notices);
+
+}  // namespace windrow

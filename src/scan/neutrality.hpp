@@ -1,0 +1,26 @@
+#pragma once
+
+// Tests of neutrality as functions of a window's site frequency spectrum. Each is NaN when no site
+// segregates or n is below 4.
+
+namespace windrow {
+
+/// Sums over the sites that a test uses.
+struct Spectrum {
+  double sites = 0;
+  double n = 0;  ///< Their mean number of called copies, rounded.
+  double pi = 0;
+  double theta_w = 0;
+  double theta_l = 0;
+  double singletons = 0;  ///< Of either allele for D* and F*; of the derived one for D and F.
+};
+
+double tajima_d(const Spectrum& spectrum);      // Tajima 1989
+double fu_li_d_star(const Spectrum& spectrum);  // Fu and Li 1993
+double fu_li_f_star(const Spectrum& spectrum);  // As corrected by Simonsen et al. 1995
+double fu_li_d(const Spectrum& spectrum);
+double fu_li_f(const Spectrum& spectrum);
+double fay_wu_h(const Spectrum& spectrum);  // As normalised by Zeng et al. 2006
+double zeng_e(const Spectrum& spectrum);
+
+}  // namespace windrow

@@ -1,0 +1,164 @@
+#include "windrow/scan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "core/notices.hpp"
+#include "core/thread_pool.hpp"
+#include "scan/columns.hpp"
+#include "scan/denominator.hpp"
+#include "scan/findings.hpp"
+#include "scan/selection.hpp"
+#include "scan/window_engine.hpp"
+#include "sites/site_reader.hpp"
+#include "windrow/limits.hpp"
+
+namespace windrow {
+namespace {
+
+void require(bool holds, const char* message) {
+  if (!holds) throw UsageError(message);
+}
+
+void check_sizes(std::int64_t size, std::int64_t step) {
+  require(size > 0 && size <= limits::kPosition && step >= 0 && step <= limits::kPosition,
+          "a window's size and step must be from 1 to the limit of 10^15.");
+}
+
+void check_request(const ScanRequest& request) {
+  require(!request.inputs.empty(), "there is no input. Name a file, or - for standard input.");
+  require(std::count(request.inputs.begin(), request.inputs.end(), "-") <= 1,
+          "standard input can be read only once.");
+  if (const auto* bases = std::get_if<BaseWindows>(&request.windows))
+    check_sizes(bases->size_bp, bases->step_bp);
+  if (const auto* snps = std::get_if<SnpWindows>(&request.windows))
+    check_sizes(snps->size, snps->step);
+  require(request.filters.max_missing >= 0 && request.filters.max_missing <= 1,
+          "--max-missing is a share, from 0 to 1.");
+  require(!request.populations.empty() ||
+              (request.only.empty() && request.ancestral != Ancestral::population),
+          "choosing populations needs a table of them. Give it with --pops.");
+  check_statistic_names(request.statistics);
+}
+
+std::unique_ptr<WindowMaker> make_windows(const Windows& windows, const Selection& selection) {
+  if (const auto* bases = std::get_if<BaseWindows>(&windows))
+    return make_base_windows(*bases, selection.span());
+  if (const auto* snps = std::get_if<SnpWindows>(&windows)) return make_snp_windows(*snps);
+  if (std::holds_alternative<RegionWindows>(windows))
+    return make_region_windows(selection.regions());
+  return make_contig_windows(selection.span(), std::holds_alternative<GenomeWindow>(windows));
+}
+
+class Scan {
+ public:
+  Scan(const ScanRequest& request, const TextSink& write)
+      : request_(request),
+        write_(write),
+        callable_(request.callable),
+        notices_(request.run.on_notice),
+        pool_(request.run.threads),
+        reader_(request, pool_, notices_),
+        columns_(choose_columns(request.statistics, reader_.cohort().populations())),
+        selection_(request, reader_.first_header()),
+        maker_(make_windows(request.windows, selection_)) {
+    if (callable_ == Callable::automatic &&
+        reader_.first_header().format == InputFormat::alignment) {
+      callable_ = Callable::listed;
+    }
+    const auto populations = static_cast<std::uint32_t>(reader_.cohort().populations().size());
+    plan_.needs = needs_of(columns_);
+    plan_.needs.listed = callable_ == Callable::automatic || callable_ == Callable::listed;
+    plan_.layout = {populations, plan_.needs.pairs ? populations * (populations - 1) / 2 : 0};
+    plan_.groups = reader_.cohort().groups();
+    if (!maker_->needs_sites()) plan_.edges = maker_->edges("", {});
+  }
+
+  ScanSummary run() {
+    reader_.read(selection_.positions(), selection_.regions(),
+                 maker_->needs_sites() ? nullptr : &plan_,
+                 [this](SummedBatch summed) { take(std::move(summed)); });
+    if (!engine_) start_table();
+    selection_.compare_contigs(contigs_with_records(), notices_);
+    if (tally_.sites == 0) explain_no_sites();
+    engine_->finish(reader_.indexed_contigs());
+
+    report_filters(request_.filters, tally_, notices_);
+    if (selection_.regions().empty())
+      report_contigs(engine_->contigs(), callable_ == Callable::all, notices_);
+    report_undefined(table_->undefined_columns(), request_, tally_, notices_);
+    return {tally_.records(),     tally_[Fate::used],       skipped_records(tally_),
+            tally_.sites,         tally_.masked_calls,      table_->windows(),
+            reader_.text_bytes(), reader_.gpu_text_bytes(), callable_};
+  }
+
+ private:
+  void take(SummedBatch summed) {
+    tally_ += summed.batch.tally;
+    if (engine_) return engine_->add(std::move(summed));
+    // Sums are kept for both kinds of denominator until the opening records have decided.
+    detector_.observe(summed.batch);
+    held_.push_back(std::move(summed));
+    if (callable_ != Callable::automatic || detector_.has_seen_enough()) start_table();
+  }
+
+  void start_table() {
+    if (callable_ == Callable::automatic) {
+      callable_ = detector_.lists_all_sites() ? Callable::listed : Callable::all;
+      plan_.not_listed = callable_ != Callable::listed;
+      if (tally_.sites > 0 || detector_.has_seen_enough()) notices_.say(detector_.explain());
+    }
+    table_.emplace(
+        TableFormat{columns_, plan_.layout, std::holds_alternative<RegionWindows>(request_.windows),
+                    request_.long_format, callable_ == Callable::listed},
+        pool_, write_);
+    engine_.emplace(*maker_, plan_, selection_.positions(), *table_, notices_);
+    for (SummedBatch& summed : std::exchange(held_, {})) engine_->add(std::move(summed));
+  }
+
+  [[nodiscard]] std::vector<std::string> contigs_with_records() const {
+    if (!selection_.names_contigs()) return {};
+    std::set<std::string> names;
+    for (const Contig& contig : engine_->contigs()) names.insert(contig.name);
+    for (const auto& contig : reader_.indexed_contigs()) names.insert(contig.first);
+    return {names.begin(), names.end()};
+  }
+
+  /// Regions without a site still have their rows, if only the regions kept the sites out.
+  void explain_no_sites() {
+    const bool elsewhere = tally_[Fate::outside_regions] > 0 ||
+                           (tally_.records() == 0 && !reader_.indexed_contigs().empty());
+    if (!elsewhere || !std::holds_alternative<RegionWindows>(request_.windows))
+      refuse_unusable(request_, tally_);
+    notices_.say("No site of the input lies in any of the regions. Check their coordinates.");
+  }
+
+  const ScanRequest& request_;
+  const TextSink& write_;
+  Callable callable_;
+  Notices notices_;
+  ThreadPool pool_;
+  SiteReader reader_;
+  std::vector<Column> columns_;
+  Selection selection_;
+  std::unique_ptr<WindowMaker> maker_;
+  SumPlan plan_;
+  RecordTally tally_;
+  AllSitesDetector detector_;
+  std::vector<SummedBatch> held_;
+  std::optional<TableWriter> table_;
+  std::optional<WindowEngine> engine_;
+};
+
+}  // namespace
+
+ScanSummary scan(const ScanRequest& request, const TextSink& write) {
+  check_request(request);
+  return Scan(request, write).run();
+}
+
+}  // namespace windrow

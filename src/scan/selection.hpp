@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/interval.hpp"
+#include "core/notices.hpp"
+#include "decode/context.hpp"
+#include "io/header.hpp"
+#include "io/regions.hpp"
+#include "windrow/scan.hpp"
+
+namespace windrow {
+
+/// What a request's region and side files say about the genome.
+class Selection {
+ public:
+  /// Reads the files. Throws at once if they spell every contig otherwise than `header` does.
+  Selection(const ScanRequest& request, const Header& header);
+
+  [[nodiscard]] const PositionRules& positions() const { return positions_; }
+
+  /// The span of --region; everything without it.
+  [[nodiscard]] Interval span() const { return span_; }
+
+  /// Those of --regions, clipped to --region, or else --region alone. Empty: everything.
+  [[nodiscard]] std::span<const Region> regions() const { return regions_; }
+
+  /// Whether there is anything for `compare_contigs` to do.
+  [[nodiscard]] bool names_contigs() const { return !namings_.empty(); }
+
+  /// Compares the contigs that have records with those of each side file. Throws Error if one
+  /// shares none, and otherwise says what is missing.
+  void compare_contigs(std::span<const std::string> in_data, Notices& notices) const;
+
+ private:
+  /// The contigs that a side file, or the region, names.
+  struct Naming {
+    std::string source;
+    std::vector<std::string> contigs;
+    bool should_cover_data;   ///< Rather than be covered by it.
+    std::string consequence;  ///< For the contigs that are not covered.
+  };
+
+  void choose_regions(const ScanRequest& request, std::span<const std::string> declared);
+
+  PositionRules positions_;
+  Interval span_;
+  std::vector<Region> regions_;
+  std::vector<Naming> namings_;
+};
+
+}  // namespace windrow

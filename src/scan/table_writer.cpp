@@ -1,0 +1,134 @@
+#include "scan/table_writer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "core/number_format.hpp"
+
+namespace windrow {
+namespace {
+
+/// About a quarter of a millisecond of work.
+constexpr std::size_t kBatchCells = 8192;
+
+void append_integer(std::string& text, std::int64_t value) {
+  std::array<char, kNumberBytes> digits;
+  text.append(digits.data(), write_integer(digits.data(), value));
+}
+
+}  // namespace
+
+TableWriter::TableWriter(TableFormat format, ThreadPool& pool, const TextSink& write)
+    : format_(std::move(format)),
+      pool_(pool),
+      write_(write),
+      defined_(format_.columns.size()),
+      printing_(pool, ThreadPool::Priority::urgent) {
+  if (!format_.long_format) return;
+  for (const Column& column : format_.columns) {
+    long_labels_.push_back('\t' + std::string(column.statistic->info.name) + '\t' +
+                           (column.population.empty() ? "all" : column.population));
+  }
+}
+
+std::string TableWriter::header() const {
+  std::string text = format_.named ? "chrom\tstart\tend\tname" : "chrom\tstart\tend";
+  if (format_.long_format) return text + "\tstatistic\tpopulation\tvalue\n";
+  for (const Column& column : format_.columns) text += '\t' + column.name();
+  return text + '\n';
+}
+
+void TableWriter::add(const Window& window) {
+  std::string label(window.contig);
+  append_integer(label += '\t', window.bounds.first);
+  append_integer(label += '\t', window.bounds.last);
+  if (format_.named) (label += '\t') += window.name;
+  batch_.marks.insert(batch_.marks.end(), window.marks.begin(), window.marks.end());
+  batch_.windows.push_back(
+      {window.row, std::move(label), window.callable_bases, batch_.marks.size()});
+  ++windows_;
+  // Marks hold their pages in memory, so a batch of few columns must not wait long either.
+  if (batch_.windows.size() * std::max(format_.columns.size(), format_.layout.width() / 2) >=
+      kBatchCells) {
+    submit();
+  }
+}
+
+void TableWriter::submit() {
+  if (printing_.size() > 8 * std::size_t{pool_.size()}) write_oldest();
+  printing_.push([this, batch = std::exchange(batch_, {})] { return print(batch); });
+}
+
+TableWriter::Printed TableWriter::print(const Batch& batch) const {
+  const std::size_t columns = format_.columns.size();
+  Printed printed{{}, {}, std::vector<char>(columns)};
+  printed.text.reserve(batch.windows.size() * columns * 14);
+  std::vector<Sum> sums(format_.layout.width());
+  std::vector<char> cells(columns * (kNumberBytes + 1));
+  std::size_t mark = 0;
+  for (const Pending& window : batch.windows) {
+    std::fill(sums.begin(), sums.end(), 0);
+    for (; mark < window.marks_end; mark += 2)
+      add_between(batch.marks[mark], batch.marks[mark + 1], sums);
+    const WindowSums view{sums.data(), format_.layout, window.callable_bases, format_.listed};
+    char* out = cells.data();
+    for (std::size_t i = 0; i < columns; ++i) {
+      const Column& column = format_.columns[i];
+      const double value = column.statistic->value(view, column.unit);
+      if (std::isfinite(value)) printed.defined[i] = 1;
+      *out++ = '\t';
+      out = column.statistic->is_count() ? write_integer(out, static_cast<std::int64_t>(value))
+                                         : write_real(out, value);
+      if (!format_.long_format && i + 1 < columns) continue;
+      printed.text += window.label;
+      if (format_.long_format) printed.text += long_labels_[i];
+      printed.text.append(cells.data(), out) += '\n';
+      out = cells.data();
+    }
+    printed.row_ends.emplace_back(window.row, printed.text.size());
+  }
+  return printed;
+}
+
+void TableWriter::write_oldest() {
+  const Printed printed = printing_.pop();
+  if (written_ == 0 && early_.empty()) write_(header());
+  for (std::size_t i = 0; i < defined_.size(); ++i)
+    defined_[i] = std::max(defined_[i], printed.defined[i]);
+
+  const std::string_view text = printed.text;
+  std::size_t in_order = 0;
+  auto row = printed.row_ends.begin();
+  for (; row != printed.row_ends.end() && row->first == written_; ++row, ++written_)
+    in_order = row->second;
+  if (in_order > 0) write_(text.substr(0, in_order));
+  for (std::size_t begin = in_order; row != printed.row_ends.end(); begin = row++->second) {
+    early_.emplace(row->first, text.substr(begin, row->second - begin));
+  }
+  for (; !early_.empty() && early_.begin()->first == written_; ++written_) {
+    write_(early_.begin()->second);
+    early_.erase(early_.begin());
+  }
+}
+
+void TableWriter::poll() {
+  while (printing_.ready()) write_oldest();
+}
+
+void TableWriter::finish() {
+  if (!batch_.windows.empty()) submit();
+  if (windows_ == 0) write_(header());
+  while (!printing_.empty()) write_oldest();
+}
+
+std::vector<Column> TableWriter::undefined_columns() const {
+  std::vector<Column> columns;
+  for (std::size_t i = 0; i < defined_.size(); ++i) {
+    if (defined_[i] == 0) columns.push_back(format_.columns[i]);
+  }
+  return columns;
+}
+
+}  // namespace windrow

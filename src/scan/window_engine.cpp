@@ -1,0 +1,74 @@
+#include "scan/window_engine.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace windrow {
+
+WindowEngine::WindowEngine(WindowMaker& maker, const SumPlan& plan, const PositionRules& positions,
+                           TableWriter& table, Notices& notices)
+    : maker_(maker),
+      plan_(plan),
+      table_(table),
+      notices_(notices),
+      ledger_(plan.layout.width()),
+      output_(ledger_, table, positions) {}
+
+void WindowEngine::add(SummedBatch summed) {
+  const SiteBatch& batch = summed.batch;
+  SegmentSums& sums = summed.sums;
+  ledger_.turn_page(std::move(sums.rows));
+  std::size_t segment = 0;
+  for (std::size_t i = 0; i < batch.runs.size(); ++i) {
+    const ContigRun& run = batch.runs[i];
+    const Contig& contig = extend_contig(run);
+    if (maker_.needs_sites()) {
+      const auto sites = std::span(batch.sites).subspan(run.begin, run.end - run.begin);
+      Segments segments;
+      cut_run(sites, run.contig, maker_.edges(run.contig, sites), segments);
+      SegmentSums own = sum_segments(std::move(segments), batch.counts, plan_);
+      ledger_.turn_page(std::move(own.rows));
+      for (const SegmentEnd& end : own.ends) ledger_.enter(end);
+    } else {
+      for (; segment < sums.run_ends[i]; ++segment) ledger_.enter(sums.ends[segment]);
+    }
+    maker_.advance(contig, output_);
+  }
+  table_.poll();
+}
+
+Contig& WindowEngine::extend_contig(const ContigRun& run) {
+  if (contigs_.empty() || contigs_.back().name != run.contig) {
+    complete_contig();
+    contigs_.push_back({run.contig, run.length});
+    ledger_.begin_contig();
+  }
+  Contig& contig = contigs_.back();
+  if (run.first_site == 0) return contig;
+  if (contig.first_site == 0) contig.first_site = run.first_site;
+  contig.last_site = run.last_site;
+  if (contig.length > 0 && contig.last_site > contig.length) {
+    notices_.say_once("length",
+                      fmt::format("Contig '{}' has sites beyond the length of {} that the header "
+                                  "gives it, so that length is "
+                                  "ignored. Check that the header is of the right assembly.",
+                                  contig.name, contig.length));
+    contig.length = 0;
+  }
+  return contig;
+}
+
+void WindowEngine::complete_contig() {
+  if (contigs_.empty()) return;
+  contigs_.back().complete = true;
+  maker_.advance(contigs_.back(), output_);
+}
+
+void WindowEngine::finish(const std::map<std::string, std::int64_t>& indexed) {
+  complete_contig();
+  maker_.finish(indexed, output_);
+  table_.finish();
+}
+
+}  // namespace windrow

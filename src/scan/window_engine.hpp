@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/notices.hpp"
+#include "scan/ledger.hpp"
+#include "scan/table_writer.hpp"
+#include "scan/windows.hpp"
+#include "sums/decoded_chunk.hpp"
+
+namespace windrow {
+
+/// Takes batches in order, and turns them into the rows of a table.
+class WindowEngine {
+ public:
+  /// `plan` sums the batches of a maker that needs their sites.
+  WindowEngine(WindowMaker& maker, const SumPlan& plan, const PositionRules& positions,
+               TableWriter& table, Notices& notices);
+
+  void add(SummedBatch summed);
+
+  /// `indexed` is passed on to the maker.
+  void finish(const std::map<std::string, std::int64_t>& indexed);
+
+  /// Those that had records, in order.
+  [[nodiscard]] const std::vector<Contig>& contigs() const { return contigs_; }
+
+ private:
+  Contig& extend_contig(const ContigRun& run);
+  void complete_contig();
+
+  WindowMaker& maker_;
+  const SumPlan& plan_;
+  TableWriter& table_;
+  Notices& notices_;
+  Ledger ledger_;
+  WindowOutput output_;
+  std::vector<Contig> contigs_;
+};
+
+}  // namespace windrow

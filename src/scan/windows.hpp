@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/interval.hpp"
+#include "decode/context.hpp"
+#include "decode/site_batch.hpp"
+#include "io/regions.hpp"
+#include "scan/ledger.hpp"
+#include "scan/table_writer.hpp"
+#include "sums/segments.hpp"
+#include "windrow/limits.hpp"
+#include "windrow/scan.hpp"
+
+namespace windrow {
+
+/// A contig as far as it has been read.
+struct Contig {
+  std::string name;
+  std::int64_t length = 0;      ///< 0 if unknown.
+  std::int64_t first_site = 0;  ///< 0 while there is none.
+  std::int64_t last_site = 0;
+  bool complete = false;
+};
+
+/// Looks windows up in the ledger and passes them to the table.
+class WindowOutput {
+ public:
+  WindowOutput(Ledger& ledger, TableWriter& table, const PositionRules& positions)
+      : ledger_(ledger), table_(table), positions_(positions) {}
+
+  [[nodiscard]] Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] TableWriter& table() const { return table_; }
+
+  /// Bases of `span` that are on the contig, were asked for and are not masked.
+  [[nodiscard]] std::int64_t callable_bases(const Contig& contig, Interval span) const;
+
+  /// Adds the table's next row.
+  void emit(const Contig& contig, Interval span);
+
+  /// Adds a given row, for the union of sorted, disjoint `pieces` of the current contig.
+  void emit(const Contig& contig, std::span<const Interval> pieces, std::string_view name,
+            std::uint64_t row);
+
+ private:
+  Ledger& ledger_;
+  TableWriter& table_;
+  const PositionRules& positions_;
+  std::vector<Ledger::Mark> marks_;
+};
+
+/// A kind of window: says where the edges are, and emits each window once its sites are all in.
+class WindowMaker {
+ public:
+  virtual ~WindowMaker() = default;
+
+  /// Whether the edges depend on the sites, so that back ends cannot sum ahead.
+  [[nodiscard]] virtual bool needs_sites() const { return false; }
+
+  /// All edges or, if they depend on the sites, those among these next sites of `contig`.
+  virtual WindowEdges edges(const std::string& contig, std::span<const Site> sites) = 0;
+
+  /// Called whenever a contig has grown, and last when it is complete.
+  virtual void advance(const Contig& contig, WindowOutput& output) = 0;
+
+  /// Called at the end, with the lengths of contigs that are known to have records.
+  virtual void finish(const std::map<std::string, std::int64_t>& /*indexed*/,
+                      WindowOutput& /*output*/) {}
+};
+
+/// Windows are clipped to `span`.
+std::unique_ptr<WindowMaker> make_base_windows(BaseWindows windows, Interval span);
+std::unique_ptr<WindowMaker> make_contig_windows(Interval span, bool as_one_genome);
+std::unique_ptr<WindowMaker> make_snp_windows(SnpWindows windows);
+/// Keeps a reference to the regions.
+std::unique_ptr<WindowMaker> make_region_windows(std::span<const Region> regions);
+
+}  // namespace windrow

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <mutex>
+#include <string>
+
+#include "core/notices.hpp"
+#include "io/raw_chunk.hpp"
+#include "sites/input.hpp"
+#include "sums/decoded_chunk.hpp"
+#include "windrow/run.hpp"
+
+namespace windrow {
+
+/// Decides where each chunk is decoded.
+///
+/// Under Backend::automatic the CPU starts at once. If there is enough work, CUDA starts meanwhile
+/// and takes over the same queue when it is ready.
+class BackEnds {
+ public:
+  /// Throws Error if `choice` is Backend::cuda and there is no usable GPU.
+  BackEnds(Backend choice, unsigned threads);
+
+  /// Starts CUDA in the background if `text_bytes` more of this input would repay it.
+  void expect(const Input& input, double text_bytes);
+
+  [[nodiscard]] bool uses_gpu(const Input& input) const;
+
+  /// Safe from any thread.
+  DecodedChunk decode(const RawChunk& chunk, const Input& input, const SumPlan* plan);
+
+  /// Says why an input does not go where it was asked to, or why the GPU was given up.
+  void explain(const Input& input, Notices& notices);
+
+ private:
+  [[nodiscard]] bool suits_gpu(const Input& input) const;
+
+  Backend choice_;
+  unsigned threads_;
+  std::atomic<bool> gpu_ready_ = false;
+  std::mutex failure_mutex_;
+  std::string failure_;
+  std::future<void> starting_;
+};
+
+}  // namespace windrow

@@ -1,0 +1,48 @@
+#include "sites/chunk_sizer.hpp"
+
+#include <algorithm>
+
+#include "cuda/gpu.hpp"
+
+namespace windrow {
+namespace {
+
+constexpr double kKiB = 1 << 10;
+constexpr double kMiB = 1 << 20;
+
+/// Up to three lines of a chunk are parsed serially, which must stay a small share.
+constexpr double kLeastLines = 100;
+
+}  // namespace
+
+void ChunkSizer::observe(const RawChunk& chunk, const DecodedChunk& decoded) {
+  if (chunk.size() == 0) return;
+  const auto blend = [](double& sum, auto value) { sum = sum / 2 + static_cast<double>(value); };
+  const std::uint64_t block_bytes = decoded.blocks.end - decoded.blocks.begin;
+  blend(bytes_, std::max<std::uint64_t>(block_bytes, chunk.size()));
+  blend(text_, std::max<std::uint64_t>(decoded.text_bytes, chunk.size()));
+  blend(lines_, decoded.lines + 2);
+  blend(working_bytes_, decoded.working_bytes + 1);
+}
+
+std::size_t ChunkSizer::next(bool for_gpu, bool held) const {
+  if (!has_observed()) return static_cast<std::size_t>(16 * kKiB);
+  const double text = for_gpu ? static_cast<double>(kGpuChunkTextBytes) : 12 * kMiB;
+  const double working =
+      std::max(for_gpu ? 64 * kMiB : kMiB, 8.0 * static_cast<double>(row_bytes_));
+  double bytes = text * bytes_ / text_;
+  if (for_gpu) {
+    bytes = std::min(bytes, static_cast<double>(kGpuChunkBytes));
+  } else if (held) {
+    bytes = std::min(bytes, kMiB);
+  }
+  if (input_bytes_ > 0 && !for_gpu) {
+    bytes =
+        std::min(bytes, std::max(32 * kKiB, static_cast<double>(input_bytes_) / (8 * threads_)));
+  }
+  bytes = std::max(bytes, std::min(kLeastLines * bytes_ / lines_, 64 * kMiB));
+  bytes = std::min(bytes, working * bytes_ / working_bytes_);
+  return static_cast<std::size_t>(std::max(bytes, 4 * kKiB));
+}
+
+}  // namespace windrow

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "core/notices.hpp"
+#include "decode/context.hpp"
+#include "windrow/scan.hpp"
+
+namespace windrow {
+
+/// Who is in which population.
+class Cohort {
+ public:
+  /// The populations are those with a sample among `samples`, which are the first input's.
+  Cohort(const ScanRequest& request, std::span<const std::string> samples);
+
+  /// In sorted order. Without a table there is one, whose name is empty.
+  [[nodiscard]] const std::vector<std::string>& populations() const { return populations_; }
+
+  /// The populations, and the outgroup if it is not one of them.
+  [[nodiscard]] std::uint32_t groups() const { return rules_.groups; }
+
+  /// Assigns the samples of the input `name`, and says which are missing on either side.
+  DecodeContext context_for(const std::string& name, std::vector<std::string> samples,
+                            Notices& notices) const;
+
+ private:
+  void read_table(std::span<const std::string> samples);
+  void compare_with_table(const std::string& name, std::span<const std::string> samples,
+                          Notices& notices) const;
+
+  const ScanRequest& request_;
+  SiteRules rules_;
+  std::vector<std::string> populations_;
+  std::vector<std::string> listed_;  ///< The samples of the table or, without one, the first input.
+  std::unordered_map<std::string, std::string> population_of_;
+  std::unordered_map<std::string, std::uint16_t> group_numbers_;
+};
+
+}  // namespace windrow

@@ -1,0 +1,185 @@
+#include "sites/site_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "cpu/alignment_sites.hpp"
+#include "cpu/cpu_decoder.hpp"
+#include "io/file.hpp"
+#include "io/index.hpp"
+
+namespace windrow {
+namespace {
+
+/// Knows the inputs' total size, unless one is a pipe. Throws if one cannot be read.
+Progress starting_progress(const std::vector<std::string>& paths) {
+  Progress progress;
+  bool known = true;
+  for (const std::string& path : paths) {
+    const auto size = File::inspect(path);
+    known &= size.has_value();
+    progress.bytes_total += size.value_or(0);
+  }
+  if (!known) progress.bytes_total = 0;
+  return progress;
+}
+
+/// Inputs of one kind have about as much text, and as many sites, in a byte.
+std::string kind_of(const Input& input) {
+  return fmt::format("{} {} {}", static_cast<int>(input.header.format), input.source.is_bgzf(),
+                     input.context.samples.size());
+}
+
+}  // namespace
+
+SiteReader::SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices)
+    : request_(request),
+      pool_(pool),
+      notices_(notices),
+      progress_(starting_progress(request.inputs)),
+      back_ends_(request.run.backend, pool.size()),
+      next_input_(std::make_shared<Input>(request.inputs.front())),
+      cohort_(request, next_input_->header.samples) {}
+
+void SiteReader::read(const PositionRules& positions, std::span<const Region> wanted,
+                      const SumPlan* plan, const Consumer& consume) {
+  positions_ = &positions;
+  wanted_ = wanted;
+  plan_ = plan;
+  consume_ = &consume;
+  builder_.emplace(positions);
+  prepare(*next_input_, request_.inputs.front());
+
+  OrderedTasks<Step> steps(pool_, ThreadPool::Priority::normal);
+  for (bool more = true; more || !steps.empty();) {
+    const std::size_t depth = sizer_->has_observed() ? 2 * pool_.size() + 2 : 1;
+    if (!more || steps.size() >= depth || steps.ready()) {
+      take(steps.pop());
+      continue;
+    }
+    try {
+      more = submit_next(steps);
+    } catch (const Error&) {
+      // A fault in an earlier input comes first, whichever was met first.
+      steps.push([error = std::current_exception()]() -> Step { std::rethrow_exception(error); });
+      more = false;
+    }
+  }
+}
+
+void SiteReader::prepare(Input& input, const std::string& path) {
+  ++opened_;
+  input.context =
+      cohort_.context_for(input.source.name(), std::move(input.header.samples), notices_);
+  input.context.positions = positions_;
+  if (input.header.format == InputFormat::vcf) input.format = make_vcf_format(input.context);
+  if (input.header.format == InputFormat::bcf) {
+    input.format = make_bcf_format(input.context, input.header.bcf);
+  }
+  if (input.format && !wanted_.empty() && path != "-" && input.source.is_bgzf() &&
+      input.source.is_seekable()) {
+    const IndexLookup lookup = look_up_regions(path, wanted_);
+    if (!lookup.notice.empty()) notices_.say(lookup.notice);
+    if (lookup.spans) {
+      input.source.restrict_to(*lookup.spans);
+      input.indexed = true;
+    }
+    for (const std::string& contig : lookup.contigs) {
+      indexed_contigs_.emplace(contig, input.header.length_of(contig));
+    }
+  }
+  progress_.bytes_total -= std::min(progress_.bytes_total, input.source.bytes_passed_over());
+  if (kind_of(input) != sizer_kind_) {
+    sizer_kind_ = kind_of(input);
+    sizer_.emplace(pool_.size(), plan_ == nullptr ? 0 : plan_->layout.width() * sizeof(Sum),
+                   progress_.bytes_total);
+  }
+}
+
+bool SiteReader::submit_next(OrderedTasks<Step>& steps) {
+  if (!next_input_) {
+    if (opened_ == request_.inputs.size()) return false;
+    next_input_ = std::make_shared<Input>(request_.inputs[opened_]);
+    prepare(*next_input_, request_.inputs[opened_]);
+    return true;
+  }
+  ChunkSource& source = next_input_->source;
+  const std::size_t bytes =
+      request_.run.chunk_bytes > 0
+          ? request_.run.chunk_bytes
+          : sizer_->next(back_ends_.uses_gpu(*next_input_), source.chunks_are_held());
+  Step step{next_input_, next_input_->format ? source.next(bytes) : std::nullopt, {}};
+  if (!step.chunk) next_input_.reset();
+  steps.push([this, step = std::move(step)]() mutable {
+    if (step.chunk) step.decoded = back_ends_.decode(*step.chunk, *step.input, plan_);
+    return std::move(step);
+  });
+  return true;
+}
+
+void SiteReader::take(Step step) {
+  const Input& input = *step.input;
+  if (!input.format) return read_alignment(input);
+  if (stitched_input_ != step.input) {
+    stitcher_.emplace(input, *builder_, plan_,
+                      [this, &input](SummedBatch batch) { deliver(std::move(batch), input); });
+    stitched_input_ = step.input;
+  }
+  const std::uint64_t text_before = stitcher_->text_bytes();
+  if (step.chunk) {
+    if (step.chunk->compressed == input.source.is_bgzf() && kind_of(input) == sizer_kind_) {
+      sizer_->observe(*step.chunk, step.decoded);
+    }
+    stitcher_->add(*step.chunk, std::move(step.decoded));
+    progress_.bytes_done += step.chunk->stored_bytes;
+  } else {
+    stitcher_->finish();
+    gpu_text_bytes_ += stitcher_->gpu_text_bytes();
+    back_ends_.explain(input, notices_);
+  }
+  progress_.text_bytes += stitcher_->text_bytes() - text_before;
+  // A pipe is taken to hold as much again as it has given.
+  back_ends_.expect(input,
+                    progress_.bytes_total == 0
+                        ? static_cast<double>(progress_.text_bytes)
+                        : sizer_->text_per_byte() * (static_cast<double>(progress_.bytes_total) -
+                                                     static_cast<double>(progress_.bytes_done)));
+  report_progress();
+}
+
+void SiteReader::read_alignment(const Input& input) {
+  const auto& contig = *input.header.contig_lengths.begin();
+  try {
+    builder_->begin_contig(contig.first);
+  } catch (const DataError&) {
+    throw Error(
+        fmt::format("{}: an alignment is named after its file, and an earlier input has "
+                    "the name '{}' too. Rename one.",
+                    input.source.name(), contig.first));
+  }
+  const auto columns = static_cast<std::size_t>(contig.second);
+  const std::size_t stride = 1 + 4096 / input.context.rules.groups;
+  for (std::size_t first = 0; first < columns; first += stride) {
+    add_alignment_columns(input.header.sequences, first, std::min(stride, columns - first),
+                          request_.iupac_heterozygotes, input.context, *builder_);
+    deliver(sum_on_cpu(builder_->take(), plan_), input);
+    report_progress();
+  }
+  progress_.text_bytes += columns * input.header.sequences.size();
+  back_ends_.explain(input, notices_);
+}
+
+void SiteReader::deliver(SummedBatch batch, const Input& input) {
+  progress_.records += batch.batch.tally.records();
+  for (ContigRun& run : batch.batch.runs) run.length = input.header.length_of(run.contig);
+  (*consume_)(std::move(batch));
+}
+
+void SiteReader::report_progress() const {
+  if (request_.run.on_progress) request_.run.on_progress(progress_);
+}
+
+}  // namespace windrow

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/notices.hpp"
+#include "core/thread_pool.hpp"
+#include "decode/batch_builder.hpp"
+#include "io/regions.hpp"
+#include "sites/back_ends.hpp"
+#include "sites/chunk_sizer.hpp"
+#include "sites/cohort.hpp"
+#include "sites/input.hpp"
+#include "sites/stitcher.hpp"
+#include "windrow/scan.hpp"
+
+namespace windrow {
+
+/// Reads a request's inputs as one sequence of sites: in parallel, and handed on in order.
+class SiteReader {
+ public:
+  /// Gets each batch, on the calling thread.
+  using Consumer = Stitcher::Consumer;
+
+  /// Checks that the inputs exist, and reads the first header and the population table.
+  SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices);
+
+  [[nodiscard]] const Cohort& cohort() const { return cohort_; }
+  [[nodiscard]] const Header& first_header() const { return next_input_->header; }
+
+  /// Reads everything or, if `wanted` is not empty, at least that. With a `plan`, batches hold
+  /// sums in place of sites. Can be called once.
+  void read(const PositionRules& positions, std::span<const Region> wanted, const SumPlan* plan,
+            const Consumer& consume);
+
+  /// Contigs that an index shows to have records, whether read or not, with their lengths or 0.
+  [[nodiscard]] const std::map<std::string, std::int64_t>& indexed_contigs() const {
+    return indexed_contigs_;
+  }
+  [[nodiscard]] std::uint64_t text_bytes() const { return progress_.text_bytes; }
+  [[nodiscard]] std::uint64_t gpu_text_bytes() const { return gpu_text_bytes_; }
+
+ private:
+  /// A decoded chunk or, with none, the end of its input.
+  struct Step {
+    std::shared_ptr<Input> input;
+    std::optional<RawChunk> chunk;
+    DecodedChunk decoded;
+  };
+
+  bool submit_next(OrderedTasks<Step>& steps);
+  void prepare(Input& input, const std::string& path);
+  void take(Step step);
+  void read_alignment(const Input& input);
+  void deliver(SummedBatch batch, const Input& input);
+  void report_progress() const;
+
+  const ScanRequest& request_;
+  ThreadPool& pool_;
+  Notices& notices_;
+  Progress progress_;
+  BackEnds back_ends_;
+  std::shared_ptr<Input> next_input_;  ///< The one that chunks are being cut from.
+  std::size_t opened_ = 0;             ///< Inputs prepared so far.
+  Cohort cohort_;
+  std::map<std::string, std::int64_t> indexed_contigs_;
+  std::uint64_t gpu_text_bytes_ = 0;
+
+  // Set for the time of `read`.
+  const PositionRules* positions_ = nullptr;
+  std::span<const Region> wanted_;
+  const SumPlan* plan_ = nullptr;
+  const Consumer* consume_ = nullptr;
+  std::optional<BatchBuilder> builder_;
+  std::optional<ChunkSizer> sizer_;
+  std::string sizer_kind_;  ///< Of the inputs that the sizer has learnt from.
+  std::shared_ptr<Input> stitched_input_;
+  std::optional<Stitcher> stitcher_;
+};
+
+}  // namespace windrow

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "core/data_error.hpp"
+#include "core/text_buffer.hpp"
+#include "cpu/site_assembler.hpp"
+#include "decode/batch_builder.hpp"
+#include "sites/input.hpp"
+#include "sums/decoded_chunk.hpp"
+
+namespace windrow {
+
+/// Puts the decoded chunks of one input together, in order.
+///
+/// It decodes the text between their interiors itself, and also the whole of any chunk that was
+/// declined or does not fit what came before. Every error in the data is therefore found here, by
+/// one parser that knows the line, whichever back end met it first.
+class Stitcher {
+ public:
+  using Consumer = std::function<void(SummedBatch)>;
+
+  /// `builder` carries the order of records from one input to the next.
+  Stitcher(const Input& input, BatchBuilder& builder, const SumPlan* plan, Consumer consume);
+
+  /// Both throw Error.
+  void add(const RawChunk& chunk, DecodedChunk decoded);
+  void finish();
+
+  [[nodiscard]] std::uint64_t text_bytes() const { return text_bytes_; }
+  [[nodiscard]] std::uint64_t gpu_text_bytes() const { return gpu_text_bytes_; }
+
+ private:
+  void add_decoded(const RawChunk& chunk, DecodedChunk decoded);
+  bool fits(const SiteBatch& interior) const;
+  /// Decodes a chunk here, but for its first `skip` bytes of text.
+  void decode_serially(const RawChunk& chunk, std::size_t skip);
+  void note_blocks(const BlockRange& blocks);
+  void append(std::string_view text);
+  void read_whole_records();
+  void hand_over();
+  [[noreturn]] void refuse(const DataError& error) const;
+
+  const Input& input_;
+  BatchBuilder& builder_;
+  const SumPlan* plan_;
+  Consumer consume_;
+  std::unique_ptr<RecordFormat> format_;
+  SiteAssembler assembler_;
+
+  TextBuffer text_;
+  std::size_t searched_ = 0;  ///< No record ends in this much of `text_`.
+  TextBuffer last_record_;
+  std::uint64_t interior_lines_ = 0;
+  std::uint64_t next_block_ = 0;
+  bool at_end_marker_;
+  std::uint64_t text_bytes_ = 0;
+  std::uint64_t gpu_text_bytes_ = 0;
+};
+
+}  // namespace windrow
