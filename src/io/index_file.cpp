@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
+#include "core/host_device.hpp"
 #include "core/interval.hpp"
 #include "core/text.hpp"
-#include "io/little_endian.hpp"
 
 namespace windrow {
 namespace {
@@ -28,8 +28,8 @@ class Bytes {
     rest_.remove_prefix(size);
     return taken;
   }
-  std::uint32_t u32() { return load_little_endian<std::uint32_t>(take(4).data()); }
-  std::uint64_t u64() { return load_little_endian<std::uint64_t>(take(8).data()); }
+  std::uint32_t u32() { return load<std::uint32_t>(take(4).data()); }
+  std::uint64_t u64() { return load<std::uint64_t>(take(8).data()); }
 
  private:
   std::string_view rest_;

@@ -11,9 +11,9 @@
 #include <array>
 #include <charconv>
 
+#include "core/host_device.hpp"
 #include "core/text.hpp"
 #include "io/index_file.hpp"
-#include "io/little_endian.hpp"
 
 namespace windrow {
 
@@ -76,14 +76,13 @@ struct RecordProbe::State {
   /// A record begins with its two lengths, its contig and its position from 0 (VCF 4.5, 6.3.1).
   Record read_bcf_record() const {
     constexpr std::uint32_t kFixedBytes = 24;
-    std::array<std::uint8_t, 4096> bytes{};
+    std::array<char, 4096> bytes{};
     read(bytes.data(), 16);
-    const std::uint64_t shared = load_little_endian<std::uint32_t>(bytes.data());
-    const Record record{name_of(load_little_endian<std::int32_t>(&bytes[8])),
-                        std::int64_t{load_little_endian<std::int32_t>(&bytes[12])} + 1};
+    const std::uint64_t shared = load<std::uint32_t>(bytes.data());
+    const Record record{name_of(load<std::int32_t>(&bytes[8])),
+                        std::int64_t{load<std::int32_t>(&bytes[12])} + 1};
     require_fit(shared >= kFixedBytes);
-    for (std::uint64_t left = shared - 8 + load_little_endian<std::uint32_t>(&bytes[4]);
-         left > 0;) {
+    for (std::uint64_t left = shared - 8 + load<std::uint32_t>(&bytes[4]); left > 0;) {
       const std::size_t size = std::min<std::uint64_t>(left, bytes.size());
       read(bytes.data(), size);
       left -= size;
