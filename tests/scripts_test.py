@@ -1,0 +1,83 @@
+"""Tests of the generators and the benchmarks. WINDROW_BUILD_DIR names the build folder."""
+
+import gzip
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ.get("WINDROW_BUILD_DIR", ROOT / "build"))
+SAMPLE = ROOT / "test_data/sample.vcf.gz"
+
+
+def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def text_of(path: Path) -> str:
+    return gzip.decompress(path.read_bytes()).decode()
+
+
+class Scripts(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def script(self, name: str, *arguments: str | Path) -> str:
+        result = run(sys.executable, "-B", ROOT / "tests" / name, *arguments)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stdout
+
+    def test_the_sample_is_what_its_generator_writes(self) -> None:
+        self.script("generators/make_sample.py", self.folder)
+        self.assertTrue(text_of(self.folder / SAMPLE.name) == text_of(SAMPLE))
+        for name in ("populations.tsv", "genes.bed"):
+            self.assertEqual((self.folder / name).read_text(), SAMPLE.with_name(name).read_text())
+
+    def test_growing_repeats_a_slice_end_to_end(self) -> None:
+        source, grown = self.folder / "slice.vcf", self.folder / "grown.vcf.gz"
+        source.write_text("##contig=<ID=9>\n##x\n#CHROM\n9\t50\ta\n9\t53\tb\n")
+        self.script("generators/grow_vcf.py", source, grown, "--records", "3", "--contig", "X")
+        self.assertEqual(
+            text_of(grown), "##x\n##contig=<ID=X,length=5>\n#CHROM\nX\t1\ta\nX\t4\tb\nX\t5\ta\n"
+        )
+
+    def test_an_all_sites_file_is_recognised_and_inflated_whole(self) -> None:
+        path = self.folder / "all.vcf.gz"
+        self.script("generators/make_all_sites.py", path, "--sites", "25000")
+        summary = run(BUILD / "windrow", "scan", path).stderr
+        self.assertIn("25000 read", summary)
+        self.assertIn("callable: the listed sites", summary)
+        self.assertEqual(int(run(BUILD / "bare_inflate", "3", path).stdout), len(text_of(path)))
+
+    def test_bare_inflate_checks_every_block(self) -> None:
+        damaged = bytearray(SAMPLE.read_bytes())
+        end_marker_bytes, trailer_bytes = 28, 8
+        damaged[-end_marker_bytes - trailer_bytes] ^= 1
+        for content in (damaged, damaged[:30_000], gzip.compress(b"not BGZF")):
+            (self.folder / "bad.gz").write_bytes(content)
+            self.assertEqual(run(BUILD / "bare_inflate", "2", self.folder / "bad.gz").returncode, 1)
+
+    def test_steady_state_counts_the_text_of_the_records(self) -> None:
+        names, figures = run(BUILD / "steady_state", SAMPLE, "--repeat", "2").stdout.splitlines()
+        self.assertIn("median_s", names.split("\t"))
+        records = [line for line in text_of(SAMPLE).splitlines(True) if not line.startswith("#")]
+        self.assertEqual(int(figures.split("\t")[0]), sum(map(len, records)))
+
+    def test_the_comparison_times_what_is_there(self) -> None:
+        options = ["--repeat", "2", "--rows", "inflate,cpu,auto", "--", "--stats", "all"]
+        table = self.script("benchmarks/compare.py", SAMPLE, "--build", BUILD, *options)
+        for label in ("libdeflate, inflate and CRC only", "windrow, cpu", "windrow, auto"):
+            self.assertRegex(table, rf"\| {label} +\| +\d+\.\d+ \|.* 2 \|\n")
+        table = self.script(
+            "benchmarks/compare.py", SAMPLE, "--build", self.folder, "--rows", "inflate"
+        )
+        self.assertIn("absent", table)
+
+
+if __name__ == "__main__":
+    unittest.main()
