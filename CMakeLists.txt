@@ -32,6 +32,24 @@ if(WINDROW_FUZZ AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND WINDROW_SANITI
   message(FATAL_ERROR "WINDROW_FUZZ needs Clang and -DWINDROW_SANITIZE=address,undefined.")
 endif()
 
+set(WINDROW_HAS_CUDA OFF)
+if(WINDROW_CUDA)
+  find_package(CUDAToolkit 12 QUIET)
+  if(CUDAToolkit_FOUND AND NOT CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+  endif()
+  if(CUDAToolkit_FOUND)
+    # Only so that CMake can try the compiler; the kernels use WINDROW_CUDA_ARCHITECTURES.
+    set(CMAKE_CUDA_ARCHITECTURES 75)
+    enable_language(CUDA)
+    # CMake before 3.25.2 does not know that nvcc speaks C++20.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    set(WINDROW_HAS_CUDA ON)
+  endif()
+endif()
+message(STATUS "CUDA back end: ${WINDROW_HAS_CUDA}")
+
 add_subdirectory(src)
 if(WINDROW_TESTS)
   enable_testing()

@@ -15,7 +15,8 @@ if(HTS_LIBRARY MATCHES "\\.a$")
   endforeach()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp io/*.cpp decode/*.cpp sums/*.cpp cpu/*.cpp sites/*.cpp scan/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp io/*.cpp decode/*.cpp sums/*.cpp cpu/*.cpp sites/*.cpp scan/*.cpp
+     kernels/*.cpp)
 add_library(windrow_library STATIC ${sources})
 add_library(windrow::windrow ALIAS windrow_library)
 set_target_properties(windrow_library PROPERTIES OUTPUT_NAME windrow)

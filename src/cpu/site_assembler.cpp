@@ -115,7 +115,7 @@ void SiteAssembler::end_position() {
   builder_.batch().tally.masked_calls += masked_;
   if (held == Held::by_sample) {
     // A lone block's first base is like its others, and is emitted with them.
-    if (records_ == 1 && is_block(site_) && site_.ref != kNoBase) return;
+    if (records_ == 1 && is_block(site_)) return;
     std::fill(tallies_.begin(), tallies_.end(), CallTally{});
     for (std::size_t sample = 0; sample < merged_.size(); ++sample) {
       const Call own = merged_[sample].call(site_.ref);

@@ -1,1 +1,20 @@
-target_sources(windrow_library PRIVATE no_cuda.cpp)
+set(WINDROW_CUDA_ARCHITECTURES "75-real;80-real;90-real;90-virtual" CACHE STRING
+    "GPU architectures to build for, as in CMAKE_CUDA_ARCHITECTURES")
+
+if(NOT WINDROW_HAS_CUDA)
+  target_sources(windrow_library PRIVATE no_cuda.cpp)
+  return()
+endif()
+
+add_library(windrow_cuda OBJECT channel.cu gpu.cu line_kernels.cu sum_kernels.cu text_kernels.cu)
+target_include_directories(windrow_cuda PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(windrow_cuda PROPERTIES CUDA_ARCHITECTURES "${WINDROW_CUDA_ARCHITECTURES}")
+# Without fused multiply-add the GPU rounds as the CPU does.
+target_compile_options(windrow_cuda PRIVATE
+  --fmad=false --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra,-ffp-contract=off
+  $<$<BOOL:${WINDROW_WERROR}>:--Werror=all-warnings>)
+
+# The static runtime loads the driver when it is first needed, so the program starts without one.
+find_library(CUDART_LIBRARY cudart_static HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+target_sources(windrow_library PRIVATE $<TARGET_OBJECTS:windrow_cuda>)
+target_link_libraries(windrow_library PRIVATE ${CUDART_LIBRARY} rt)

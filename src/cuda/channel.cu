@@ -1,0 +1,150 @@
+#include "cuda/channel.cuh"
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstring>
+#include <exception>
+#include <mutex>
+
+#include "cuda/launch.cuh"
+
+namespace windrow {
+namespace {
+
+constexpr std::size_t kMiB = std::size_t{1} << 20;
+constexpr std::size_t kAlignment = 256;
+
+/// A chunk, the block that hangs over its end, and the table of its blocks.
+constexpr std::size_t kPinnedBytes = kGpuChunkBytes + kMiB / 4;
+
+/// Enough for a whole chunk's text and tokens, so that most channels allocate twice.
+constexpr std::size_t kSmallSlabBytes = 32 * kMiB;
+constexpr std::size_t kLargeSlabBytes = 2 * kGpuChunkTextBytes;
+
+std::size_t aligned(std::size_t bytes) {
+  return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+}
+
+struct ChannelPool {
+  ChannelPool() {
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    check(cudaMemGetInfo(&free_bytes, &total_bytes));
+    vacancies = std::clamp<std::size_t>(free_bytes / (3 * kLargeSlabBytes), 1, tune("T_LANES", 12));
+  }
+
+  std::mutex mutex;
+  std::condition_variable returned;
+  std::vector<std::unique_ptr<Channel>> idle;
+  std::size_t vacancies;
+};
+
+ChannelPool& pool() {
+  // Never destroyed: CUDA may be gone by the time that statics are.
+  static auto* const instance = new ChannelPool;
+  return *instance;
+}
+
+}  // namespace
+
+Channel::Channel() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  stream_.reset(stream);
+}
+
+void* Channel::allocate_bytes(std::size_t bytes) {
+  bytes = aligned(bytes);
+  auto slab = std::find_if(slabs_.begin(), slabs_.end(),
+                           [bytes](const Slab& other) { return other.size - other.used >= bytes; });
+  if (slab == slabs_.end()) {
+    const std::size_t size = bytes <= kSmallSlabBytes / 2
+                                 ? kSmallSlabBytes
+                                 : std::max(kLargeSlabBytes, bytes + bytes / 2);
+    char* memory = nullptr;
+    check(cudaMalloc(&memory, size));
+    slab = slabs_.insert(slab, Slab{{memory, {}}, size, 0});
+  }
+  slab->used += bytes;
+  return slab->memory.get() + slab->used - bytes;
+}
+
+char* Channel::stage(std::size_t bytes) {
+  bytes = aligned(bytes);
+  if (bytes > pinned_size_ - pinned_used_ && pinned_used_ > 0) wait();
+  if (bytes > pinned_size_ || !pinned_) {
+    pinned_.reset();
+    pinned_size_ = 0;
+    const std::size_t size = bytes <= kPinnedBytes ? kPinnedBytes : bytes + bytes / 4;
+    char* memory = nullptr;
+    check(cudaMallocHost(&memory, size));
+    pinned_.reset(memory);
+    pinned_size_ = size;
+  }
+  pinned_used_ += bytes;
+  return pinned_.get() + pinned_used_ - bytes;
+}
+
+void Channel::upload_bytes(void* to, const char* from, std::size_t bytes) {
+  for (std::size_t done = 0; done < bytes; done += kPinnedBytes) {
+    const std::size_t piece = std::min(bytes - done, kPinnedBytes);
+    char* staged = stage(piece);
+    std::memcpy(staged, from + done, piece);
+    check(cudaMemcpyAsync(static_cast<char*>(to) + done, staged, piece, cudaMemcpyHostToDevice,
+                          stream()));
+  }
+}
+
+void Channel::download_bytes(char* to, const char* from, std::size_t bytes) {
+  for (std::size_t done = 0; done < bytes; done += kPinnedBytes) {
+    const std::size_t piece = std::min(bytes - done, kPinnedBytes);
+    char* staged = stage(piece);
+    check(cudaMemcpyAsync(staged, from + done, piece, cudaMemcpyDeviceToHost, stream()));
+    arrivals_.push_back({to + done, {staged, piece}});
+  }
+}
+
+void Channel::wait() {
+  check(cudaStreamSynchronize(stream()));
+  for (const Arrival& arrival : arrivals_)
+    std::memcpy(arrival.to, arrival.staged.data(), arrival.staged.size());
+  arrivals_.clear();
+  pinned_used_ = 0;
+}
+
+void Channel::recycle() {
+  for (Slab& slab : slabs_) slab.used = 0;
+  pinned_used_ = 0;
+}
+
+ChannelLease::ChannelLease() {
+  ChannelPool& channels = pool();
+  std::unique_lock lock(channels.mutex);
+  channels.returned.wait(lock, [&] { return !channels.idle.empty() || channels.vacancies > 0; });
+  if (channels.idle.empty()) {
+    channel_ = std::make_unique<Channel>();
+    --channels.vacancies;
+  } else {
+    channel_ = std::move(channels.idle.back());
+    channels.idle.pop_back();
+  }
+  channel_->recycle();
+}
+
+ChannelLease::~ChannelLease() {
+  // After a failure, work may still be queued on the channel, and memory may be short.
+  if (std::uncaught_exceptions() > 0) {
+    cudaStreamSynchronize(channel_->stream());
+    channel_.reset();
+  }
+  ChannelPool& channels = pool();
+  const std::lock_guard lock(channels.mutex);
+  if (channel_) {
+    channels.idle.push_back(std::move(channel_));
+  } else {
+    ++channels.vacancies;
+  }
+  channels.returned.notify_one();
+}
+
+}  // namespace windrow

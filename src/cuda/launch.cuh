@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+
+#include "cuda/gpu.hpp"
+#include "kernels/warp.hpp"
+
+namespace windrow {
+
+inline int tune(const char* name, int fallback) {
+  const char* v = std::getenv(name);
+  return v ? std::atoi(v) : fallback;
+}  // TUNE
+
+inline void check(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch on this thread would report it again.
+  throw GpuError(cudaGetErrorString(status));
+}
+
+/// The Warp of kernels/warp.hpp.
+struct DeviceWarp {
+  static constexpr unsigned kAll = 0xFFFFFFFF;
+
+  __device__ unsigned lane() const { return threadIdx.x % kLanes; }
+  __device__ std::uint32_t ballot(bool flag) const { return __ballot_sync(kAll, flag); }
+  __device__ std::uint32_t shuffle(std::uint32_t value, unsigned from) const {
+    return __shfl_sync(kAll, value, static_cast<int>(from));
+  }
+  __device__ void sync() const { __syncwarp(); }
+};
+
+// For grid-stride loops.
+__device__ inline unsigned thread_number() {
+  return blockIdx.x * blockDim.x + threadIdx.x;
+}
+__device__ inline unsigned thread_count() {
+  return gridDim.x * blockDim.x;
+}
+__device__ inline unsigned warp_number() {
+  return thread_number() / kLanes;
+}
+__device__ inline unsigned warp_count() {
+  return thread_count() / kLanes;
+}
+
+struct LaunchShape {
+  std::size_t threads;  ///< That there is work for.
+  unsigned block_threads;
+  std::size_t shared_bytes = 0;
+};
+
+/// Launches a grid-stride kernel.
+template <auto kKernel, class... Arguments>
+void launch(cudaStream_t stream, LaunchShape shape, Arguments... arguments) {
+  // Kernels of different streams share a multiprocessor only if they split its cache alike.
+  static const cudaError_t configured =
+      tune("T_CARVE", 50) < 0
+          ? cudaSuccess
+          : cudaFuncSetAttribute(kKernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                 tune("T_CARVE", 50));
+  check(configured);
+  if (shape.threads == 0) return;
+  constexpr std::size_t kMostBlocks = 1 << 16;
+  const auto blocks = static_cast<unsigned>(
+      std::min(kMostBlocks, (shape.threads + shape.block_threads - 1) / shape.block_threads));
+  kKernel<<<blocks, shape.block_threads, shape.shared_bytes, stream>>>(arguments...);
+  check(cudaGetLastError());
+}
+
+}  // namespace windrow

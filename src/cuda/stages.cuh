@@ -1,0 +1,38 @@
+#pragma once
+
+// The stages of decoding a chunk on the GPU. All device memory is the channel's.
+
+#include <cstdint>
+#include <optional>
+
+#include "cuda/channel.cuh"
+#include "decode/context.hpp"
+#include "kernels/lines.hpp"
+#include "kernels/text_blocks.hpp"
+#include "sums/segments.hpp"
+
+namespace windrow {
+
+/// A chunk's text on the device, and where its newlines are.
+struct DeviceText {
+  const char* text;
+  const std::uint64_t* newlines;
+  std::uint32_t newline_count;
+};
+
+/// Throws GpuError unless this build has code for the GPU.
+void load_text_kernels();
+
+/// Inflates `bytes`, if they are `compressed`, checks them and indexes their lines. `bytes` is
+/// padded. None if a block is damaged, or has more lines than `samples` leave room for.
+std::optional<DeviceText> make_text(Channel& channel, char* bytes, bool compressed,
+                                    const BlockLayout& layout, std::size_t samples);
+
+/// Queues the kernels that fill the table's reports, names and counts.
+LineTable count_lines(Channel& channel, const DeviceText& text, const DecodeContext& context);
+
+/// Reduces and scans the segments.
+SegmentSums sum_segments(Channel& channel, Segments segments, const AlleleCounts* counts,
+                         const SumPlan& plan);
+
+}  // namespace windrow

@@ -1,0 +1,105 @@
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_reduce.cuh>
+#include <utility>
+
+#include "cuda/launch.cuh"
+#include "cuda/stages.cuh"
+
+namespace windrow {
+namespace {
+
+constexpr unsigned kBlockThreads = 128;
+
+struct SumJob {
+  const Piece* pieces;
+  const std::size_t* offsets;
+  std::size_t segments;
+  const AlleleCounts* counts;
+  std::uint32_t groups;
+  TermLayout layout;
+  TermNeeds needs;
+  Sum* rows;
+};
+
+template <std::size_t kTerms>
+__device__ void reduce_terms(const std::array<Sum, kTerms>& terms, Sum* out) {
+  using Reduce = cub::WarpReduce<Sum>;
+  __shared__ Reduce::TempStorage storage[kBlockThreads / kLanes];
+#pragma unroll
+  for (std::size_t i = 0; i < kTerms; ++i) {
+    const bool any = DeviceWarp().ballot(terms[i] != 0) != 0;
+    const Sum total = any ? Reduce(storage[threadIdx.x / kLanes]).Sum(terms[i]) : 0;
+    if (DeviceWarp().lane() == 0) out[i] = total;
+  }
+}
+
+/// The segmented reduction: a warp for each segment and population or pair.
+__global__ void __launch_bounds__(kBlockThreads) reduce_kernel(SumJob job) {
+  const std::size_t populations = job.layout.populations;
+  const std::size_t units = populations + job.layout.pairs;
+  for (std::size_t i = warp_number(); i < job.segments * units; i += warp_count()) {
+    const std::size_t segment = i / units;
+    const std::size_t unit = i % units;
+    const PieceRange range{job.pieces,
+                           job.offsets[segment] + DeviceWarp().lane(),
+                           job.offsets[segment + 1],
+                           kLanes,
+                           job.counts,
+                           job.groups};
+    Sum* row = job.rows + segment * job.layout.width();
+    if (unit < populations) {
+      reduce_terms(sum_population(range, unit, job.needs),
+                   row + TermLayout::population_offset(unit));
+      continue;
+    }
+    const std::size_t pair = unit - populations;
+    std::size_t first = 0;
+    while (job.layout.pair_number(first, populations - 1) < pair) ++first;
+    const std::size_t second = first + 1 + pair - job.layout.pair_number(first, first + 1);
+    reduce_terms(sum_pair(range, first, second, job.needs), row + job.layout.pair_offset(pair));
+  }
+}
+
+/// The prefix scan: a block of threads down each column.
+__global__ void __launch_bounds__(kBlockThreads) scan_kernel(SumJob job) {
+  using Scan = cub::BlockScan<Sum, kBlockThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage storage;
+  const std::size_t width = job.layout.width();
+  for (std::size_t column = blockIdx.x; column < width; column += gridDim.x) {
+    Sum before = 0;
+    for (std::size_t i = threadIdx.x; i - threadIdx.x < job.segments; i += kBlockThreads) {
+      Sum value = i < job.segments ? job.rows[i * width + column] : 0;
+      Sum total = 0;
+      Scan(storage).InclusiveSum(value, value, total);
+      if (i < job.segments) job.rows[i * width + column] = before + value;
+      before += total;
+      __syncthreads();
+    }
+  }
+}
+
+}  // namespace
+
+SegmentSums sum_segments(Channel& channel, Segments segments, const AlleleCounts* counts,
+                         const SumPlan& plan) {
+  const std::size_t count = segments.ends.size();
+  const std::size_t width = plan.layout.width();
+  const SumJob job{channel.upload(segments.pieces),
+                   channel.upload(segments.offsets),
+                   count,
+                   counts,
+                   plan.groups,
+                   plan.layout,
+                   plan.current_needs(),
+                   channel.allocate<Sum>(count * width)};
+  const std::size_t units = plan.layout.populations + plan.layout.pairs;
+  launch<reduce_kernel>(channel.stream(), {count * units * kLanes, kBlockThreads}, job);
+  launch<scan_kernel>(channel.stream(), {width * kBlockThreads, kBlockThreads}, job);
+  SegmentSums sums{std::move(segments.ends), std::move(segments.run_ends),
+                   std::vector<Sum>(count * width)};
+  channel.download(sums.rows.data(), job.rows, sums.rows.size());
+  channel.wait();
+  return sums;
+}
+
+}  // namespace windrow

@@ -1,0 +1,291 @@
+#pragma once
+
+// The first half of inflating (RFC 1951): Huffman codes become tokens. That is serial work, so each
+// GPU thread takes a whole BGZF block. No input can make it read or write out of bounds.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/host_device.hpp"
+
+namespace windrow {
+
+/// A length in the low nine bits. Above them, the byte if the length is 1, else a distance.
+using Token = std::uint32_t;
+inline constexpr unsigned kTokenLengthBits = 9;
+
+/// A block of text, and the DEFLATE data that it comes from, if any.
+struct TextBlock {
+  std::uint64_t text;  ///< Offsets into the chunk's buffers.
+  std::uint64_t tokens;
+  std::uint32_t deflated;
+  std::uint32_t deflated_bytes;
+  std::uint32_t text_bytes;
+  std::uint32_t crc;
+
+  /// A token takes at least a bit and gives at least a byte.
+  [[nodiscard]] WINDROW_HD std::uint32_t most_tokens() const {
+    return text_bytes < 8 * deflated_bytes ? text_bytes : 8 * deflated_bytes;
+  }
+};
+
+/// One thread's share of a table whose entries are `kStride` apart.
+template <unsigned kStride>
+struct HuffmanTable {
+  std::uint16_t* first;
+
+  WINDROW_HD std::uint16_t& operator[](unsigned i) const { return first[std::size_t{i} * kStride]; }
+  WINDROW_HD HuffmanTable operator+(unsigned i) const { return {&(*this)[i]}; }
+};
+
+inline constexpr unsigned kLiteralSymbols = 288;
+inline constexpr unsigned kDistanceSymbols = 32;
+inline constexpr unsigned kLongestCode = 15;
+inline constexpr unsigned kHuffmanTableEntries =
+    kLiteralSymbols + kDistanceSymbols + 2 * (kLongestCode + 1);
+
+namespace detail {
+
+/// Reads aligned words, never beyond the one that holds the byte after the data.
+class BitReader {
+ public:
+  WINDROW_HD BitReader(const char* buffer, std::uint32_t offset, std::uint32_t bytes)
+      : words_(buffer + (offset & ~3U)), end_bit_(8 * (offset % 4 + bytes)), ahead_(word(0)) {
+    refill();
+    take(8 * (offset % 4));
+  }
+
+  /// Makes at least 32 bits available.
+  WINDROW_HD void refill() {
+    if (count_ >= 32) return;
+    bits_ |= std::uint64_t{ahead_} << count_;
+    count_ += 32;
+    ahead_ = word(++next_);
+  }
+
+  [[nodiscard]] WINDROW_HD std::uint32_t peek() const { return static_cast<std::uint32_t>(bits_); }
+
+  WINDROW_HD std::uint32_t take(unsigned count) {
+    const std::uint32_t value = peek() & ((1U << count) - 1);
+    bits_ >>= count;
+    count_ -= count;
+    return value;
+  }
+
+  WINDROW_HD void skip_to_byte() { take(count_ % 8); }
+  [[nodiscard]] WINDROW_HD bool overran() const { return 32 * next_ - count_ > end_bit_; }
+
+ private:
+  [[nodiscard]] WINDROW_HD std::uint32_t word(std::uint32_t i) const {
+    return load<std::uint32_t>(words_ + std::size_t{4} * (i < end_bit_ / 32 ? i : end_bit_ / 32));
+  }
+
+  const char* words_;
+  std::uint32_t end_bit_;
+  std::uint32_t ahead_;  ///< Loaded early, so that its latency overlaps with decoding.
+  std::uint32_t next_ = 0;
+  std::uint64_t bits_ = 0;
+  std::uint32_t count_ = 0;
+};
+
+/// A canonical code, decoded by comparing with the last code of each length. Unlike a look-up
+/// table, that fits a thread's share of shared memory, is quick to build, and never branches.
+template <unsigned kStride>
+class HuffmanCode {
+ public:
+  static constexpr unsigned kInvalid = 0xFFFF;
+
+  WINDROW_HD explicit HuffmanCode(HuffmanTable<kStride> table)
+      : offsets_(table), symbols_(table + (kLongestCode + 1)) {}
+
+  /// False unless the lengths make a complete code, a single code of one bit, or none.
+  WINDROW_HD bool build(const std::uint8_t* lengths, unsigned count) {
+    for (unsigned length = 0; length <= kLongestCode; ++length) offsets_[length] = 0;
+    for (unsigned symbol = 0; symbol < count; ++symbol) ++offsets_[lengths[symbol]];
+    std::uint32_t limit = 0;
+    unsigned used = 0;
+    WINDROW_UNROLL
+    for (unsigned length = 1; length <= kLongestCode; ++length) {
+      const unsigned codes = offsets_[length];
+      limits_[length - 1] = limit += codes << (kLongestCode - length);
+      offsets_[length] = static_cast<std::uint16_t>(used);
+      used += codes;
+    }
+    if (limit != 1U << kLongestCode && (used > 1 || limit != used << (kLongestCode - 1)))
+      return false;
+    for (unsigned symbol = 0; symbol < count; ++symbol) {
+      if (lengths[symbol] != 0)
+        symbols_[offsets_[lengths[symbol]]++] = static_cast<std::uint16_t>(symbol);
+    }
+    WINDROW_UNROLL
+    for (unsigned length = 1; length <= kLongestCode; ++length) {
+      offsets_[length] -=
+          static_cast<std::uint16_t>(limits_[length - 1] >> (kLongestCode - length));
+    }
+    return true;
+  }
+
+  WINDROW_HD unsigned decode(BitReader& reader) const {
+    const std::uint32_t code = reverse_bits(reader.peek()) >> (32 - kLongestCode);
+    unsigned spare = 0;  // Bits of `code` that belong to what follows, plus 1.
+    WINDROW_UNROLL
+    for (unsigned i = 0; i < kLongestCode; ++i) spare += (code - limits_[i]) >> 31;
+    if (spare == 0) return kInvalid;
+    const unsigned length = kLongestCode + 1 - spare;
+    reader.take(length);
+    return symbols_[static_cast<std::uint16_t>(offsets_[length] + (code >> (spare - 1)))];
+  }
+
+ private:
+  std::array<std::uint32_t, kLongestCode> limits_{};  ///< Left-aligned to kLongestCode bits.
+  HuffmanTable<kStride> offsets_;  ///< By length: a symbol's place in `symbols_`, less its code.
+  HuffmanTable<kStride> symbols_;  ///< In the order of their codes.
+};
+
+template <unsigned kStride>
+class Tokenizer {
+ public:
+  WINDROW_HD Tokenizer(const char* deflated, const TextBlock& block, Token* tokens,
+                       HuffmanTable<kStride> table, std::uint8_t* lengths)
+      : reader_(deflated, block.deflated, block.deflated_bytes),
+        literals_(table),
+        distances_(table + (kLiteralSymbols + kLongestCode + 1)),
+        lengths_(lengths),
+        tokens_(tokens),
+        most_tokens_(block.most_tokens()),
+        text_bytes_(block.text_bytes) {}
+
+  WINDROW_HD bool run() {
+    for (bool last = false; !last;) {
+      reader_.refill();
+      last = reader_.take(1) != 0;
+      const std::uint32_t kind = reader_.take(2);
+      const bool sound =
+          kind == 0 ? read_stored() : kind != 3 && read_codes(kind == 1) && read_symbols();
+      if (!sound || reader_.overran()) return false;
+    }
+    return produced_ == text_bytes_;
+  }
+
+  [[nodiscard]] WINDROW_HD std::uint32_t count() const { return count_; }
+
+ private:
+  WINDROW_HD bool emit(std::uint32_t length, std::uint32_t payload) {
+    produced_ += length;
+    if (produced_ > text_bytes_ || count_ == most_tokens_) return false;
+    tokens_[count_++] = length | payload << kTokenLengthBits;
+    return true;
+  }
+
+  WINDROW_HD bool read_stored() {
+    reader_.skip_to_byte();
+    reader_.refill();
+    const std::uint32_t length = reader_.take(16);
+    if ((length ^ reader_.take(16)) != 0xFFFF) return false;
+    for (std::uint32_t i = 0; i < length; ++i) {
+      reader_.refill();
+      if (!emit(1, reader_.take(8))) return false;
+    }
+    return true;
+  }
+
+  WINDROW_HD bool read_codes(bool fixed) {
+    unsigned literals = kLiteralSymbols;
+    unsigned distances = kDistanceSymbols;
+    if (fixed) {
+      for (unsigned i = 0; i < literals + distances; ++i) {
+        lengths_[i] = i >= literals ? 5 : i < 144 || i >= 280 ? 8 : i < 256 ? 9 : 7;
+      }
+    } else {
+      literals = 257 + reader_.take(5);
+      distances = 1 + reader_.take(5);
+      if (literals > 286 || distances > 30 || !read_lengths(literals + distances)) return false;
+    }
+    return literals_.build(lengths_, literals) && distances_.build(lengths_ + literals, distances);
+  }
+
+  /// The lengths are themselves coded. Their code borrows the distances' table.
+  WINDROW_HD bool read_lengths(unsigned total) {
+    static constexpr std::array<std::uint8_t, 19> kOrder{16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
+                                                         11, 4,  12, 3, 13, 2, 14, 1, 15};
+    const unsigned given = 4 + reader_.take(4);
+    for (unsigned i = 0; i < kOrder.size(); ++i) {
+      reader_.refill();
+      lengths_[kOrder[i]] = static_cast<std::uint8_t>(reader_.take(i < given ? 3 : 0));
+    }
+    if (!distances_.build(lengths_, kOrder.size())) return false;
+    // One length a step, so that the threads of a warp keep step with each other.
+    unsigned length = 0;
+    unsigned repeats = 0;
+    for (unsigned i = 0; i < total; ++i, --repeats) {
+      if (repeats == 0) {
+        reader_.refill();
+        const unsigned symbol = distances_.decode(reader_);
+        if (symbol > 18 || (symbol == 16 && i == 0)) return false;
+        repeats = symbol < 16    ? 1
+                  : symbol == 18 ? 11 + reader_.take(7)
+                                 : 3 + reader_.take(symbol - 14);
+        if (symbol != 16) length = symbol < 16 ? symbol : 0;
+      }
+      lengths_[i] = static_cast<std::uint8_t>(length);
+    }
+    return repeats == 0;
+  }
+
+  WINDROW_HD bool read_symbols() {
+    for (;;) {
+      reader_.refill();
+      std::uint32_t payload = literals_.decode(reader_);
+      std::uint32_t length = 1;
+      if (payload >= 256) {
+        if (payload == 256 || payload > 285) return payload == 256;
+        length = payload == 285 ? 258 : 3 + with_extra_bits<2>(payload - 257);
+        reader_.refill();
+        const unsigned symbol = distances_.decode(reader_);
+        if (symbol > 29) return false;
+        payload = 1 + with_extra_bits<1>(symbol);
+        if (payload > produced_) return false;
+      }
+      if (!emit(length, payload)) return false;
+    }
+  }
+
+  /// Lengths and distances are coded like floating-point numbers with `kMantissa` bits.
+  template <unsigned kMantissa>
+  WINDROW_HD std::uint32_t with_extra_bits(unsigned symbol) {
+    const unsigned exponent = symbol >> kMantissa;
+    const unsigned extra = exponent == 0 ? 0 : exponent - 1;
+    return ((symbol - (extra << kMantissa)) << extra) + reader_.take(extra);
+  }
+
+  BitReader reader_;
+  HuffmanCode<kStride> literals_;
+  HuffmanCode<kStride> distances_;
+  std::uint8_t* lengths_;
+  Token* tokens_;
+  std::uint32_t most_tokens_;
+  std::uint32_t text_bytes_;
+  std::uint32_t count_ = 0;
+  std::uint32_t produced_ = 0;
+};
+
+}  // namespace detail
+
+inline constexpr std::uint32_t kBadBlock = ~0U;
+
+/// Writes a block's tokens and returns how many, or kBadBlock. The tokens of a good block give
+/// exactly its `text_bytes` and never reach before its start.
+///
+/// `deflated` is aligned to four bytes and goes on for four after the block's data, as BGZF's
+/// trailer ensures. `table` has kHuffmanTableEntries.
+template <unsigned kStride>
+WINDROW_HD std::uint32_t tokenize_block(const char* deflated, const TextBlock& block, Token* tokens,
+                                        HuffmanTable<kStride> table) {
+  std::array<std::uint8_t, kLiteralSymbols + kDistanceSymbols> lengths;
+  detail::Tokenizer<kStride> tokenizer(deflated, block, tokens + block.tokens, table,
+                                       lengths.data());
+  return tokenizer.run() ? tokenizer.count() : kBadBlock;
+}
+
+}  // namespace windrow
