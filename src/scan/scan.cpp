@@ -42,6 +42,11 @@ void check_request(const ScanRequest& request) {
   require(!request.populations.empty() ||
               (request.only.empty() && request.ancestral != Ancestral::population),
           "choosing populations needs a table of them. Give it with --pops.");
+  require(request.callable != Callable::bed || !request.callable_bed.empty(),
+          "--callable needs the name of the BED file.");
+  require(!request.ancestral_source.empty() || request.ancestral == Ancestral::info ||
+              request.ancestral == Ancestral::ref,
+          "--ancestral needs the name of the FASTA file or of the population.");
   check_statistic_names(request.statistics);
 }
 
