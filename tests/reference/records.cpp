@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 #include <optional>
+#include <utility>
 
 #include "support/compression.hpp"
 #include "support/text.hpp"
@@ -75,13 +77,14 @@ Record parse_record(const Strings& fields, const std::vector<std::size_t>& colum
   const bool passes = filters.keep_filtered || fields[kFilter] == "PASS" || fields[kFilter] == ".";
   record.is_site = fields[kRef].size() == 1 && (record.is_snp || invariant) && passes &&
                    keys[0] == "GT" && record.first > 0;
+  record.is_invariant = invariant;
+  const Strings info = split(fields[kInfo], ";");
+  if (invariant) record.last = std::stoll(value_of(info, "END").value_or(fields[kPos]));
   if (!record.is_site) return record;
 
-  const Strings info = split(fields[kInfo], ";");
   record.ref = upper(fields[kRef][0]);
   record.ancestral = base_or_missing(split(value_of(info, "AA").value_or(""), "|")[0]);
-  const std::int64_t end =
-      invariant ? std::stoll(value_of(info, "END").value_or(fields[kPos])) : record.first;
+  const std::int64_t end = std::exchange(record.last, record.first);
 
   for (const std::size_t column : columns) {
     const Strings values = split(column < fields.size() ? fields[column] : ".", ":");
@@ -132,7 +135,7 @@ void add_alignment(const std::string& path, bool diploid, Input& input) {
   if (input.samples.empty()) {
     for (const auto& sequence : sequences) input.samples.push_back(sequence.first);
   }
-  const std::string contig = split(split(path, "/").back(), ".").front();
+  const std::string contig = std::filesystem::path(path).stem();
   const std::string& first_sequence = sequences.front().second;
   input.is_alignment = true;
   input.contig_lengths[contig] = std::ssize(first_sequence);

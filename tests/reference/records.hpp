@@ -17,6 +17,7 @@ struct Record {
   std::string contig;
   std::int64_t first = 0;
   std::int64_t last = 0;
+  bool is_invariant = false;
   bool is_site = false;  ///< If not, the rest is unset.
   bool is_snp = false;
   char ref = 'N';

@@ -59,17 +59,17 @@ Callable choose_callable(const ScanRequest& request, const Input& input) {
   int pairs = 0;
   int adjoining = 0;
   bool any_invariant = false;
-  const Record* previous = nullptr;
+  std::map<std::string, std::int64_t> reach;
   for (const Record& record : input.records) {
-    if (!record.is_site || ++records > 10'000) continue;
-    any_invariant = any_invariant || !record.is_snp;
-    if (previous != nullptr && previous->contig == record.contig) {
+    if (++records > 10'000) break;
+    any_invariant = any_invariant || record.is_invariant;
+    if (reach.contains(record.contig)) {
       ++pairs;
-      if (record.first <= previous->last + 1) ++adjoining;
+      if (record.first <= reach[record.contig] + 1) ++adjoining;
     }
-    previous = &record;
+    reach[record.contig] = std::max(reach[record.contig], record.last);
   }
-  return any_invariant && 2 * adjoining > pairs ? Callable::listed : Callable::all;
+  return any_invariant && (pairs == 0 || 2 * adjoining > pairs) ? Callable::listed : Callable::all;
 }
 
 /// The different bases that these samples carry.
@@ -102,6 +102,7 @@ class Scan {
       populations_.push_back(members);
       analysed_.insert(analysed_.end(), members.begin(), members.end());
     }
+    if (has_names()) regions_ = read_bed(std::get<RegionWindows>(request.windows).path);
     if (request.callable == Callable::bed) mask_ = read_bed(request.callable_bed);
     if (request.ancestral == Ancestral::fasta) {
       for (const auto& sequence : read_fasta(request.ancestral_source)) ancestor_.insert(sequence);
@@ -132,6 +133,7 @@ class Scan {
   [[nodiscard]] bool is_wanted(const std::string& contig, std::int64_t position) const {
     const auto holds = [&](const Span& span) { return span.holds(contig, position); };
     return (!region_ || holds(*region_)) &&
+           (regions_.empty() || std::any_of(regions_.begin(), regions_.end(), holds)) &&
            (request_.callable != Callable::bed || std::any_of(mask_.begin(), mask_.end(), holds));
   }
 
@@ -253,6 +255,7 @@ class Scan {
   const ScanRequest& request_;
   Input input_;
   std::optional<Span> region_;
+  std::vector<Span> regions_;
   std::vector<Span> mask_;
   std::map<std::string, std::string> ancestor_;
   Strings names_;

@@ -9,6 +9,8 @@
 namespace windrow::reference {
 namespace {
 
+constexpr std::int64_t kOpenEnd = std::numeric_limits<std::int64_t>::max();
+
 std::vector<Span> base_windows(const BaseWindows& shape, const Contig& contig) {
   const std::int64_t step = shape.step_bp > 0 ? shape.step_bp : shape.size_bp;
   std::vector<Span> spans;
@@ -35,11 +37,14 @@ std::vector<Span> snp_windows(const SnpWindows& shape, const Contig& contig) {
   return spans;
 }
 
-std::vector<Span> spans_on(const Windows& kind, const Contig& contig) {
+std::vector<Span> spans_on(const Windows& kind, const Contig& contig,
+                           const std::optional<Span>& region) {
   if (contig.sites.empty()) return {};
   if (const auto* shape = std::get_if<BaseWindows>(&kind)) return base_windows(*shape, contig);
   if (const auto* shape = std::get_if<SnpWindows>(&kind)) return snp_windows(*shape, contig);
-  return {{contig.name, 1, contig.length.value_or(contig.sites.rbegin()->first)}};
+  const bool end_given = region && region->last != kOpenEnd;
+  return {{contig.name, 1,
+           contig.length.value_or(end_given ? region->last : contig.sites.rbegin()->first)}};
 }
 
 std::vector<Window> region_windows(const std::string& path, const std::vector<Contig>& contigs) {
@@ -70,7 +75,7 @@ std::optional<Span> parse_span(const std::string& region) {
   if (region.empty()) return std::nullopt;
   const test::Strings parts = test::split(region + "::", ":-");
   return Span{parts[0], parts[1].empty() ? 1 : std::stoll(parts[1]),
-              parts[2].empty() ? std::numeric_limits<std::int64_t>::max() : std::stoll(parts[2])};
+              parts[2].empty() ? kOpenEnd : std::stoll(parts[2])};
 }
 
 std::vector<Window> windows_of(const ScanRequest& request, const std::vector<Contig>& contigs) {
@@ -81,7 +86,7 @@ std::vector<Window> windows_of(const ScanRequest& request, const std::vector<Con
   std::vector<Window> windows;
   Window genome{{"genome", 1, 0}, {}};
   for (const Contig& contig : contigs) {
-    for (Span span : spans_on(request.windows, contig)) {
+    for (Span span : spans_on(request.windows, contig, region)) {
       if (region) {
         span.first = std::max(span.first, region->first);
         span.last = std::min(span.last, region->last);
