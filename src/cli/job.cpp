@@ -1,8 +1,11 @@
 #include "cli/job.hpp"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
@@ -11,7 +14,7 @@
 namespace windrow::cli {
 namespace {
 
-constexpr double kSecondsBetweenDraws = 0.1;
+constexpr double kSecondsBetweenTicks = 0.1;
 /// OutputFile passes nothing on to a terminal or a pipe before it has this much.
 constexpr std::size_t kHeldBackBytes = 1'000'000;
 
@@ -46,11 +49,20 @@ bool is_terminal(const std::string& output) {
   return output != "/dev/null" && stat(output.c_str(), &status) == 0 && S_ISCHR(status.st_mode);
 }
 
+/// Ends the run as its next write would, which may be a megabyte of table away.
+void stop_if_pipe_is_closed() {
+  pollfd output{.fd = STDOUT_FILENO, .events = 0, .revents = 0};
+  if (poll(&output, 1, 0) <= 0 || (output.revents & POLLERR) == 0) return;
+  std::raise(SIGPIPE);
+  throw Error("standard output: the reader closed the pipe before the end.");
+}
+
 }  // namespace
 
 Job::Job(const JobOptions& options)
     : quiet_(options.quiet),
       output_(checked_output(options)),
+      output_is_standard_(is_standard_stream(options.output)),
       output_is_terminal_(is_terminal(options.output)),
       shows_progress_(!options.quiet && isatty(STDERR_FILENO) != 0) {}
 
@@ -62,7 +74,7 @@ void Job::watch(RunOptions& run) {
   run.on_notice = [this](std::string_view text) {
     report(fmt::format("windrow: note: {}\n", text));
   };
-  if (shows_progress_) run.on_progress = [this](const Progress& progress) { show(progress); };
+  run.on_progress = [this](const Progress& progress) { tick(progress); };
 }
 
 void Job::write(std::string_view text) {
@@ -71,7 +83,7 @@ void Job::write(std::string_view text) {
   if (was_held_back && bytes_written_ >= kHeldBackBytes) {
     // Rows may reach the screen from here on, if only through `head`.
     erase_status_line();
-    next_draw_seconds_ = seconds() + kSecondsBetweenDraws;
+    next_tick_seconds_ = seconds() + kSecondsBetweenTicks;
     if (output_is_terminal_) shows_progress_ = false;
   }
   output_.write(text);
@@ -90,11 +102,12 @@ double Job::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-void Job::show(const Progress& progress) {
+void Job::tick(const Progress& progress) {
   const double now = seconds();
-  if (!shows_progress_ || now < next_draw_seconds_) return;
-  next_draw_seconds_ = now + kSecondsBetweenDraws;
-  const std::size_t width = status_line_width();
+  if (now < next_tick_seconds_) return;
+  next_tick_seconds_ = now + kSecondsBetweenTicks;
+  if (output_is_standard_) stop_if_pipe_is_closed();
+  const std::size_t width = shows_progress_ ? status_line_width() : 0;
   if (width > 0) draw_status_line(format_progress(progress, now, width));
 }
 

@@ -37,14 +37,15 @@ class Job {
   [[nodiscard]] double seconds() const;
 
  private:
-  void show(const Progress& progress);
+  void tick(const Progress& progress);
 
   bool quiet_;
   OutputFile output_;
+  bool output_is_standard_;
   bool output_is_terminal_;
   std::size_t bytes_written_ = 0;
   bool shows_progress_;
-  double next_draw_seconds_ = 0;
+  double next_tick_seconds_ = 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

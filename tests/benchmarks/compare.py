@@ -102,9 +102,10 @@ def run_once(contender: Contender, scratch: Path) -> None:
             _, status, usage = os.wait4(child, 0)
             seconds += time.perf_counter() - start
         if status != 0:
-            contender.problem = "failed"
             message = (scratch / "err").read_text(errors="replace").strip()[-400:]
-            print(f"{contender.label} failed: {message}", file=sys.stderr)
+            contender.problem = "no GPU" if "needs a GPU" in message else "failed"
+            if contender.problem == "failed":
+                print(f"{contender.label} failed: {message}", file=sys.stderr)
             return
         contender.peak_bytes = max(contender.peak_bytes, usage.ru_maxrss * 1024)
     contender.stdout = (scratch / "out").read_text(errors="replace")
@@ -214,7 +215,7 @@ def main() -> None:
     print(format_table(everyone, text_bytes, options.repeat))
     if len(digests) > 1:
         raise SystemExit("The back ends wrote different tables.")
-    if any(each.problem for each in everyone if each.row in ("cpu", "auto")):
+    if any(each.problem in ("absent", "failed") for each in everyone if each.table):
         raise SystemExit("Windrow did not run.")
 
 

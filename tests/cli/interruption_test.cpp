@@ -77,6 +77,13 @@ TEST_F(Interruption, AClosedPipeEndsTheRunWithoutAWord) {
   EXPECT_EQ(outcome.err, std::to_string(128 + SIGPIPE) + "\n");
 }
 
+TEST_F(Interruption, AClosedPipeIsNoticedBeforeAnythingIsWritten) {
+  // The FIFO holds the scan back until the pipe is closed. It never reaches the damage.
+  const std::string scan = "windrow scan cut.vcf.gz --chunk-size 4kB --callable all -q";
+  EXPECT_EQ(run("(cat fifo; " + scan + "; echo $? >&2) | { exec <&-; : >fifo; }").err,
+            std::to_string(128 + SIGPIPE) + "\n");
+}
+
 TEST_F(Interruption, AClosedPipeIsAnErrorIfItsSignalIsIgnored) {
   EXPECT_THAT(run("trap '' PIPE; (windrow scan in.vcf.gz --window 1; echo $? >&2) | head -n 1").err,
               testing::AllOf(testing::HasSubstr("closed the pipe"), testing::EndsWith("\n1\n")));
