@@ -92,7 +92,7 @@ TEST_P(Counting, LinesThatOnlyLookDiploid) {
 }
 
 TEST_P(Counting, IndelsAreSkippedAndDeletedCopiesAreMissing) {
-  const Outcome outcome =
+  const ScanOutcome outcome =
       run(make_vcf({"c:5"}, {"c 1 A . . . GT 0/0 0/0 0/0", "c 2 AT A . . GT 0/0 0/0 0/1",
                              "c 3 T C,* . . GT 0/1 0/0 0/2", "c 4 A G . . GT 0/1 0/1 0/0",
                              "c 4 A AGG . . GT 0/0 0/0 0/1", "c 5 A . . . GT 0/0 0/0 0/0"}));
@@ -103,7 +103,7 @@ TEST_P(Counting, IndelsAreSkippedAndDeletedCopiesAreMissing) {
 
 TEST_P(Counting, CallsWithoutReadsAreMasked) {
   request.filters.min_depth = 1;
-  const Outcome outcome = run(make_vcf(
+  const ScanOutcome outcome = run(make_vcf(
       {"c:4"}, {"c 1 A . . . GT:DP 0/0:9 0/0:9 0/0:9", "c 2 A G . . GT:DP 0/1:9 1/1:9 0/0:0",
                 "c 3 A . . . GT:DP 0/0:0 0/0:0 0/0:0", "c 4 A . . . GT:DP 0/0:9 0/0:. 0/0"}));
   EXPECT_TRUE(matches(outcome.table(), table_of({"sites pi", "3 1/12"})));
@@ -155,7 +155,7 @@ TEST_P(Counting, ARepeatedRecordAddsNothing) {
 }
 
 TEST_P(Counting, OddRecords) {
-  const Outcome outcome = run(make_vcf(
+  const ScanOutcome outcome = run(make_vcf(
       {"c:10"}, {"c 0 A G . . GT 0/1 0/1", "c 1 N A,G . . GT 0/1 0/2", "c 2 A G . END=9 GT 0/1 0/1",
                  "c 3 A G . . DP 1 1", "c 4 A N . . GT 0/1 0/1"}));
   EXPECT_TRUE(matches(outcome.table(), table_of({"segregating pi_sum", "2 5/3"})));

@@ -13,7 +13,7 @@
 
 namespace windrow::test {
 
-struct Outcome {
+struct ScanOutcome {
   std::string text;
   std::string notices;  ///< A line each.
   std::string error;
@@ -41,8 +41,8 @@ struct Outcome {
   }
 };
 
-inline Outcome run_on(Backend backend, ScanRequest request) {
-  Outcome outcome;
+inline ScanOutcome run_on(Backend backend, ScanRequest request) {
+  ScanOutcome outcome;
   request.run.backend = backend;
   request.run.on_notice = [&](std::string_view notice) { outcome.notices.append(notice) += '\n'; };
   try {
@@ -90,15 +90,15 @@ class ScanTest : public testing::TestWithParam<std::string> {
     }
   }
 
-  [[nodiscard]] Outcome run() const { return run_on(backend(), request); }
+  [[nodiscard]] ScanOutcome run() const { return run_on(backend(), request); }
 
   /// Makes `bytes` the only input, and runs.
-  [[nodiscard]] Outcome run(std::string_view bytes) {
+  [[nodiscard]] ScanOutcome run(std::string_view bytes) {
     request.inputs = {dir.write("input.vcf", bytes)};
     return run();
   }
 
-  [[nodiscard]] Outcome run(const Vcf& vcf) { return run(vcf.text()); }
+  [[nodiscard]] ScanOutcome run(const Vcf& vcf) { return run(vcf.text()); }
 
   /// Gives samples s1, s2, ... the populations that the letters name. `-` leaves one out.
   void set_populations(std::string_view letters) {

@@ -35,13 +35,13 @@ class Indexed : public ScanTest {
       SCOPED_TRACE(kind + " " + request.region);
       request.inputs = {dir.write("data", packed(kind == "bcf.csi" ? to_bcf(text) : text))};
       request.run.chunk_bytes = 0;
-      const Outcome whole = run();
+      const ScanOutcome whole = run();
       ASSERT_EQ(whole.error, "");
       const std::string index =
           write_index(request.inputs[0], kind == "vcf.tbi" ? IndexKind::tbi : IndexKind::csi);
       for (const std::size_t chunk_bytes : {0, 1}) {
         request.run.chunk_bytes = chunk_bytes;
-        const Outcome indexed = run();
+        const ScanOutcome indexed = run();
         EXPECT_EQ(indexed.error, "");
         EXPECT_EQ(indexed.text, whole.text);
         EXPECT_LE(indexed.summary.text_bytes,
@@ -92,7 +92,7 @@ TEST_P(Indexed, AStaleIndexLosesNoRecord) {
     request.inputs = {dir.write("data", packed(vcf.text()))};
     // Copying often leaves an old index with a new date.
     std::filesystem::last_write_time(index, std::filesystem::last_write_time(request.inputs[0]));
-    const Outcome outcome = run();
+    const ScanOutcome outcome = run();
     EXPECT_EQ(outcome.text, expected);
     EXPECT_TRUE(mentions(outcome.notices, {"index"}));
   }

@@ -28,7 +28,7 @@ TEST_P(Limits, AHundredThousandContigs) {
   const std::string text = "##fileformat=VCFv4.2\n" + contigs +
                            "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\ts1\n" + records;
   request.statistics = {"pi"};
-  const Outcome outcome = run(text);
+  const ScanOutcome outcome = run(text);
   EXPECT_EQ(outcome.summary.windows, 100'000U);
   EXPECT_TRUE(outcome.text.ends_with("\nn99998\t1\t20\t0.05\nn99999\t1\t20\t0.05\n"));
 }

@@ -41,14 +41,14 @@ TEST_P(Messages, ContigsSpeltTwoWaysAreNamed) {
   for (const auto& use_other_spelling : ways) {
     request = plain;
     use_other_spelling();
-    const Outcome outcome = run(vcf);
+    const ScanOutcome outcome = run(vcf);
     EXPECT_TRUE(mentions(outcome.error + outcome.notices, {"chr1", " 1 | 1.| 1,|\"1\"|'1'"}));
   }
 }
 
 TEST_P(Messages, ARegionOnAnAbsentContigIsEmpty) {
   set_regions("chr1\t0\t50\there\nchr7\t0\t50\tabsent\n");
-  const Outcome outcome = run(vcf);
+  const ScanOutcome outcome = run(vcf);
   EXPECT_TRUE(
       matches(outcome.table(), table_of({"name sites pi", "here 50 4/375", "absent 0 NA"})));
   EXPECT_TRUE(mentions(outcome.notices, {"chr7"}));
@@ -87,7 +87,7 @@ TEST_P(Messages, AContigFarLongerThanItsDataIsPointedOut) {
 TEST_P(Messages, ALengthThatTheDataExceedsIsDropped) {
   vcf.contigs = {"chr1:50"};
   request.windows = BaseWindows{60};
-  const Outcome outcome = run(vcf);
+  const ScanOutcome outcome = run(vcf);
   EXPECT_TRUE(matches(outcome.table(), table_of({"start end segregating", "1 60 1", "61 120 1"})));
   EXPECT_TRUE(mentions(outcome.notices, {"chr1", "length"}));
 }
@@ -124,7 +124,7 @@ TEST_P(Messages, ImpossibleRequestsAreUsageErrors) {
   for (std::size_t i = 0; i < mistakes.size(); ++i) {
     request = plain;
     mistakes[i]();
-    const Outcome outcome = run(vcf);
+    const ScanOutcome outcome = run(vcf);
     EXPECT_TRUE(outcome.usage_error) << "mistake " << i << ": " << outcome.error;
   }
   request = plain;
@@ -136,7 +136,7 @@ TEST_P(Messages, InputsThatCannotBeReadAreNamed) {
   for (const std::string& bad :
        {dir.path("absent.vcf"), dir.path(), dir.write("again.vcf", vcf.text())}) {
     request.inputs = {good, bad};
-    const Outcome outcome = run();
+    const ScanOutcome outcome = run();
     EXPECT_TRUE(mentions(outcome.error, {bad}));
     EXPECT_FALSE(outcome.usage_error);
   }

@@ -39,7 +39,7 @@ class PublicData : public ScanTest {
 TEST_P(PublicData, GivesTheExpectedTables) {
   for (const char* name : {"chr1_pooled", "chr1_super_pops", "ag1000", "lyrata"}) {
     request = request_for_expected(name);
-    const Outcome outcome = run();
+    const ScanOutcome outcome = run();
     EXPECT_TRUE(matches(outcome.table(), expected_table(name))) << name;
     if (backend() == Backend::cuda) {
       EXPECT_EQ(outcome.digest(), run_on(Backend::cpu, request).digest()) << name;
@@ -62,7 +62,7 @@ TEST_P(PublicData, EveryRecordOfEveryLargeFileIsRead) {
   for (const auto& [file, records] : files) {
     SCOPED_TRACE(file);
     use(file);
-    const Outcome outcome = run();
+    const ScanOutcome outcome = run();
     EXPECT_GT(outcome.table().number(0, "pi"), 0);
     EXPECT_EQ(outcome.summary.records_read, records);
     if (backend() == Backend::cuda) {
@@ -81,7 +81,7 @@ TEST_P(PublicData, SmallFilesAgreeWithTheReference) {
         "alignments/mauritianaAdh.fa"}) {
     SCOPED_TRACE(file);
     use(file);
-    const Outcome outcome = run();
+    const ScanOutcome outcome = run();
     const reference::Result expected = reference::scan(request);
     EXPECT_TRUE(matches(outcome.table(), Table::parse(expected.table)));
     EXPECT_EQ(outcome.summary.masked_calls, expected.summary.masked_calls);
@@ -92,7 +92,7 @@ TEST_P(PublicData, AGvcfIsTheSameAsTextAndAsBcf) {
   request.windows = BaseWindows{100'000};
   request.filters.min_gq = 20;
   use("callsets/NA12878_gatk34.g.vcf.bgz");
-  const Outcome text = run();
+  const ScanOutcome text = run();
   EXPECT_EQ(text.summary.records_read, 19'910U);
   EXPECT_EQ(text.summary.callable, Callable::listed);
   use("callsets/NA12878_gatk34.g.bcf");
@@ -152,7 +152,7 @@ TEST_P(PublicData, ConformanceFilesAreReadOrRefusedForATrueReason) {
     SCOPED_TRACE(path.string());
     ++files;
     request.inputs = {path};
-    const Outcome outcome = run();
+    const ScanOutcome outcome = run();
     if (const std::string reason = true_reason(path.stem()); !reason.empty()) {
       EXPECT_TRUE(mentions(outcome.error, {reason}));
     } else {

@@ -167,7 +167,7 @@ class RandomInput : public ScanTest {
   void expect_as_reference(const reference::Result& expected, Random& random) {
     request.run.threads = random.pick({1U, 2U, 5U});
     request.run.chunk_bytes = random.pick<std::size_t>({0, 0, 1, 700, 9'000});
-    const Outcome outcome = run();
+    const ScanOutcome outcome = run();
     const ScanSummary& summary = outcome.summary;
     // Empty regions may still have their rows.
     if (expected.summary.sites == 0 &&
@@ -279,7 +279,7 @@ TEST_P(RandomInput, ThreadsAndChunksChangeNothing) {
   request.windows = BaseWindows{30, 7};
   request.filters.min_depth = 4;
   request.inputs = {dir.write("expected.vcf", text)};
-  const Outcome expected = run_on(Backend::cpu, request);
+  const ScanOutcome expected = run_on(Backend::cpu, request);
   ASSERT_EQ(expected.error, "");
   for (const std::string& bytes : {text, gzip(text), bgzf(text, {97}), bgzf(to_bcf(text), {500})}) {
     for (const std::size_t chunk_bytes : {1, 2, 61, 64, 1'000, 1 << 20}) {
@@ -308,8 +308,8 @@ TEST_P(RandomInput, TheChosenBackEndDecodesTheText) {
                                         random)
                                  .text();
     for (const std::string& bytes : {text, bgzf(text, {.level = 1})}) {
-      const Outcome outcome = run(bytes);
-      const Outcome automatic = run_on(Backend::automatic, request);
+      const ScanOutcome outcome = run(bytes);
+      const ScanOutcome automatic = run_on(Backend::automatic, request);
       EXPECT_EQ(outcome.digest(), automatic.digest());
       EXPECT_EQ(automatic.summary.gpu_text_bytes, 0U)
           << "a small file does not repay starting CUDA";
@@ -329,7 +329,7 @@ TEST_P(RandomInput, SwappingRefAndAltChangesNothing) {
   set_populations("AAAABBBBCCCC");
   request.statistics = {"all"};
   request.windows = BaseWindows{400};
-  const Outcome before = run(vcf);
+  const ScanOutcome before = run(vcf);
   ASSERT_EQ(before.error, "");
   for (Strings& row : vcf.rows) {
     if (random.chance(0.5)) continue;

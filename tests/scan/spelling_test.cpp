@@ -104,13 +104,13 @@ class Spelling : public ScanTest {
   }
 
   void expect_as_clean(const std::vector<File>& files) {
-    const Outcome expected = run(text);
+    const ScanOutcome expected = run(text);
     ASSERT_EQ(expected.error, "");
     for (const File& file : files) {
       request.inputs = {dir.write(file.name, file.bytes)};
       for (const std::size_t chunk_bytes : {0, 333}) {
         request.run.chunk_bytes = chunk_bytes;
-        const Outcome outcome = run();
+        const ScanOutcome outcome = run();
         EXPECT_EQ(outcome.error, "");
         EXPECT_TRUE(outcome.text == expected.text) << file.name << " in chunks of " << chunk_bytes;
       }
@@ -122,7 +122,7 @@ class Spelling : public ScanTest {
     const std::string path = dir.write("input", damage.bytes);
     request.inputs = {path};
     request.run = {};
-    const Outcome outcome = run_on(Backend::cpu, request);
+    const ScanOutcome outcome = run_on(Backend::cpu, request);
     EXPECT_FALSE(outcome.usage_error);
     EXPECT_TRUE(mentions(outcome.error,
                          {damage.line > 0 ? fmt::format("{}:{}: ", path, damage.line) : path}));
