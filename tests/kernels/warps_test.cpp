@@ -1,0 +1,263 @@
+// The kernels' warp-wide logic, run on the host beside zlib and the CPU back end.
+
+#include <gtest/gtest.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cpu/cpu_decoder.hpp"
+#include "kernels/block_check.hpp"
+#include "kernels/deflate_expand.hpp"
+#include "kernels/line_reports.hpp"
+#include "kernels/text_blocks.hpp"
+#include "support/compression.hpp"
+#include "support/host_warp.hpp"
+#include "support/random_vcf.hpp"
+
+namespace windrow::test {
+namespace {
+
+RawChunk chunk_of(std::string bytes, bool compressed) {
+  RawChunk chunk;
+  chunk.end = bytes.size();
+  chunk.compressed = compressed;
+  chunk.bytes = std::move(bytes);
+  return chunk;
+}
+
+std::string records_of(const Vcf& vcf) {
+  const std::string text = vcf.text();
+  return text.substr(text.find('\n', text.find("#CHROM")) + 1);
+}
+
+std::vector<std::uint64_t> newlines_of(std::string_view text) {
+  std::vector<std::uint64_t> found;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n') found.push_back(i);
+  }
+  return found;
+}
+
+struct Inflated {
+  std::string text;
+  std::vector<std::uint64_t> newlines;
+  std::size_t bad_crcs = 0;
+};
+
+Inflated inflate_with_warps(const std::string& file, bool falling) {
+  static const CrcTables tables = CrcTables::compute();
+  const BlockLayout layout = lay_out_blocks(chunk_of(file, true), file).value();
+  std::vector<Token> tokens(layout.tokens);
+  std::vector<char> text(layout.text_bytes + sizeof(Quad), '\n');
+  Inflated inflated;
+  for (const TextBlock& block : layout.blocks) {
+    std::vector<std::uint16_t> table(kHuffmanTableEntries);
+    const std::uint32_t count =
+        tokenize_block(file.data(), block, tokens.data(), HuffmanTable<1>{table.data()});
+    EXPECT_NE(count, kBadBlock);
+    run_warp(falling,
+             [&](HostWarp warp) { expand_block(warp, block, tokens.data(), count, text.data()); });
+  }
+  for (const TextBlock& block : layout.blocks) {
+    std::vector<std::uint16_t> newlines(block.text_bytes);
+    BlockCheck check{};
+    run_warp(falling, [&](HostWarp warp) {
+      check = check_block(warp, block, text.data(), tables, tables.row_step, newlines.data(),
+                          block.text_bytes);
+    });
+    if (!check.crc_matches) ++inflated.bad_crcs;
+    for (std::uint32_t i = 0; i < check.newlines; ++i)
+      inflated.newlines.push_back(block.text + newlines[i]);
+  }
+  inflated.text.assign(text.data(), layout.text_bytes);
+  return inflated;
+}
+
+TEST(Warps, InflateCheckAndIndexBlocksOfAnySizeAndAlignment) {
+  Random random(1);
+  const std::string rare = records_of(
+      random_vcf({.samples = 700, .contigs = 1, .contig_bp = 900, .alt_frequency = 0.005}, random));
+  const std::string rich = records_of(random_vcf({.contig_bp = 300, .rich_format = 0.5}, random));
+  ASSERT_GT(rare.size(), 65'536);
+  const std::vector<std::pair<std::string, BgzfStyle>> cases{
+      {rare, {.block_bytes = 65'536}},
+      {rare.substr(0, 20'000), {.block_bytes = 4'099, .level = 1}},
+      {rich, {.block_bytes = 511, .level = 9}},
+      {rich, {.block_bytes = 1'021, .level = 0}},
+      {rich, {.block_bytes = 2'048, .strategy = Z_FIXED}},
+      {rich.substr(0, 100), {.block_bytes = 3}},
+      {std::string(1'500, '\n'), {.block_bytes = 777}},
+  };
+  bool falling = false;
+  for (const auto& [text, style] : cases) {
+    SCOPED_TRACE(style.block_bytes);
+    const Inflated inflated = inflate_with_warps(bgzf(text, style), falling = !falling);
+    EXPECT_TRUE(inflated.text == text);
+    EXPECT_EQ(inflated.newlines, newlines_of(text));
+    EXPECT_EQ(inflated.bad_crcs, 0);
+  }
+}
+
+TEST(Warps, CrcSeesAChangeInAnyByte) {
+  const std::string text(600, 'x');
+  const std::string file = bgzf("abc") + bgzf(text, {.level = 0});
+  for (const std::size_t offset : {0, 1, 12, 13, 14, 300, 508, 509, 598, 599}) {
+    std::string damaged = file;
+    damaged[file.find(text) + offset] ^= 1;
+    EXPECT_EQ(inflate_with_warps(damaged, false).bad_crcs, 1) << offset;
+  }
+}
+
+/// The interior of `text`, or none if it is declined.
+std::optional<SiteBatch> decode_with_warps(std::string_view records, const DecodeContext& context,
+                                           bool falling) {
+  std::vector<char> text(records.begin(), records.end());
+  text.resize(text.size() + kTextPadding);
+  const std::vector<std::uint64_t> newlines = newlines_of(records);
+  const auto lines = static_cast<std::uint32_t>(newlines.size() - 1);
+  std::vector<VcfHead> heads(lines);
+  std::vector<LineReport> reports(lines);
+  std::vector<AlleleCounts> counts(std::size_t{lines} * context.rules.groups);
+  std::vector<std::uint32_t> shared_sites(lines);
+  std::string names(100, ' ');
+  LineCounters counters{};
+  const LineTable table{text.data(),
+                        newlines.data(),
+                        lines,
+                        context.rules,
+                        static_cast<std::uint32_t>(context.samples.size()),
+                        context.group_of.data(),
+                        context.group_sizes.data(),
+                        heads.data(),
+                        reports.data(),
+                        counts.data(),
+                        shared_sites.data(),
+                        names.data(),
+                        100,
+                        &counters};
+  std::vector<CallTally> tallies(context.rules.groups + 1);
+  std::vector<MergedCall> merged(context.samples.size());
+  for (std::uint32_t line = 0; line < lines; ++line) read_line_head(table, line);
+  run_warp(falling, [&](HostWarp warp) {
+    for (std::uint32_t line = 0; line < lines; ++line)
+      count_line_calls(warp, table, line, tallies.data());
+    warp.sync();
+    for (std::uint32_t i = 0; i < counters.shared_sites; ++i) {
+      count_shared_site(warp, table, shared_sites[i], tallies.data(), merged.data());
+    }
+  });
+  std::optional<SiteBatch> batch =
+      index_sites(reports, interior_of(reports), names, *context.positions);
+  if (batch) batch->counts = counts;
+  return batch;
+}
+
+/// Two populations, an outgroup, and samples in none.
+DecodeContext context_of(int samples, const PositionRules& positions) {
+  DecodeContext context{{.populations = 2, .groups = 3}, {}, {}, {0, 0, 0}, &positions};
+  for (int sample = 0; sample < samples; ++sample) {
+    context.samples.push_back(std::to_string(sample));
+    context.group_of.push_back(sample % 7 % 4);
+    if (context.group_of.back() < 3) ++context.group_sizes[context.group_of.back()];
+  }
+  return context;
+}
+
+std::vector<std::vector<std::int64_t>> flattened(const SiteBatch& batch, std::size_t groups) {
+  std::vector<std::vector<std::int64_t>> rows;
+  for (const Site& site : batch.sites) {
+    auto& row = rows.emplace_back(std::vector<std::int64_t>{site.first, site.last, site.snp});
+    if (site.last > site.first) {  // Which base a block has makes no difference.
+      for (std::size_t group = 0; group < groups; ++group) {
+        row.push_back(static_cast<std::int64_t>(batch.counts[site.row * groups + group].n()));
+      }
+      continue;
+    }
+    row.push_back(site.ancestral);
+    for (std::size_t group = 0; group < groups; ++group) {
+      const AlleleCounts& counts = batch.counts[site.row * groups + group];
+      row.insert(row.end(), counts.copies.begin(), counts.copies.end());
+      row.insert(row.end(), counts.paired.begin(), counts.paired.end());
+      row.insert(row.end(), {counts.heterozygotes, counts.bases});
+    }
+  }
+  return rows;
+}
+
+TEST(Warps, CountTheSameSitesAsTheCpu) {
+  const PositionRules positions;
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const bool messy = seed % 3 != 0;
+    const VcfShape shape{.samples = random.pick({1, 3, 4, 5, 127, 128, 129, 300}),
+                         .contig_bp = seed % 8 == 7 ? 150 : 400,
+                         .layout = seed % 8 == 7 ? Layout::blocks : Layout::snps,
+                         .ploidy = messy ? random.pick({2, 2, 0, 1}) : 2,
+                         .alt_frequency = random.pick({0.02, 0.6}),
+                         .missing_calls = messy ? 0.1 : 0,
+                         .half_calls = messy ? 0.05 : 0,
+                         .extra_alleles = messy ? 0.2 : 0,
+                         .split_sites = 0.2,
+                         .skipped_records = 0.1,
+                         .rich_format = messy ? 0.4 : 0};
+    DecodeContext context = context_of(shape.samples, positions);
+    context.rules.ancestral_from_info = true;
+    if (seed % 4 == 1) context.rules.min_depth = context.rules.min_gq = 8;
+    if (seed % 4 == 2) context.rules.outgroup = 2;
+    if (seed % 5 == 1) context.rules.max_incomplete = shape.samples / 12;
+    context.rules.biallelic = seed % 5 == 2;
+    std::string records;
+    for (const char letter : records_of(random_vcf(shape, random))) {
+      if (letter == '\n' && seed % 6 == 3) records += '\r';
+      records += letter;
+    }
+
+    const DecodedChunk expected =
+        decode_on_cpu(chunk_of(records, false), *make_vcf_format(context), context, nullptr);
+    const std::optional<SiteBatch> found = decode_with_warps(records, context, seed % 2 == 0);
+    ASSERT_FALSE(expected.declined);
+    ASSERT_TRUE(found.has_value());
+    const SiteBatch& batch = expected.interior.batch;
+    EXPECT_EQ(flattened(*found, 3), flattened(batch, 3));
+    EXPECT_EQ(found->tally.by_fate, batch.tally.by_fate);
+    EXPECT_EQ(found->tally.masked_calls, batch.tally.masked_calls);
+    EXPECT_EQ(found->runs.back().contig, batch.runs.back().contig);
+  }
+}
+
+TEST(Warps, DeclineDamagedAndUnusualLines) {
+  const PositionRules positions;
+  const DecodeContext context = context_of(3, positions);
+  const auto line = [](const char* position, const char* rest) {
+    return std::string("1\t") + position + "\t.\tA\t" + rest + "\n";
+  };
+  const char* good = "C\t.\t.\t.\tGT\t0|0\t0|1\t1|1";
+  const auto around = [&](const std::string& middle) {
+    return line("1", good) + line("2", good) + line("3", good) + middle + line("9", good) +
+           line("10", good);
+  };
+  EXPECT_TRUE(decode_with_warps(around(line("5", good) + "\n"), context, false).has_value());
+  for (const std::string& middle : {
+           line("5", "C\t.\t.\t.\tGT\t0|0\t0|1"),
+           line("5", "C\t.\t.\t.\tGT\t0|0\t0|1\t1\t1"),
+           line("5", "C\t.\t.\t.\tGT\t0|0\t0|2\t1|1"),
+           line("5", "C\t.\t.\t.\tGT\t0|0 0|1\t1|1"),
+           line("5", "CT\t.\t.\t.\tGT\t0|0\t0|1"),
+           line("5", good) + line("5", "G\t.\t.\t.\tGT\t0|0\t0|1\tx|1"),
+           line("5", good) + line("05", good),
+           line("5", good) + "\n" + line("5", good),
+           line("5", ".\t.\t.\tEND=9\tGT\t0|0\t0|0\t0|0"),
+           line("5", "<*>\t.\t.\t.\tGT:LEN\t0|0:1\t0|0:2\t0|0:1"),
+           line("2", good),
+           line("five", good),
+       }) {
+    EXPECT_FALSE(decode_with_warps(around(middle), context, false).has_value()) << middle;
+  }
+}
+
+}  // namespace
+}  // namespace windrow::test
