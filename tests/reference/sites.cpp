@@ -40,7 +40,7 @@ Call merge(const std::vector<Call>& calls, char ref) {
   return merged;
 }
 
-/// A sample's call at `position` in its latest called block that starts before it.
+/// A sample's call at `position` in its latest called block so far.
 Call call_in_block(const std::vector<const Record*>& blocks, std::size_t sample,
                    std::int64_t position, char ref) {
   for (auto latest = blocks.rbegin(); latest != blocks.rend(); ++latest) {
@@ -68,6 +68,7 @@ std::map<std::int64_t, Site> sites_of(const std::vector<const Record*>& records)
   for (const auto& [position, here] : starting_at) {
     Site& site = sites[position];
     for (const Record* record : here) {
+      if (record->last > record->first) blocks.push_back(record);
       site.ref = record->ref;
       site.is_snp = site.is_snp || record->is_snp;
       if (site.ancestral == '.') site.ancestral = record->ancestral;
@@ -78,9 +79,6 @@ std::map<std::int64_t, Site> sites_of(const std::vector<const Record*>& records)
       const Call call = calls.empty() ? "." : merge(calls, site.ref);
       site.calls.push_back(
           called_copies(call) > 0 ? call : call_in_block(blocks, sample, position, site.ref));
-    }
-    for (const Record* record : here) {
-      if (record->last > record->first) blocks.push_back(record);
     }
   }
   return sites;

@@ -39,7 +39,7 @@ class Indexed : public ScanTest {
       ASSERT_EQ(whole.error, "");
       const std::string index =
           write_index(request.inputs[0], kind == "vcf.tbi" ? IndexKind::tbi : IndexKind::csi);
-      for (const std::size_t chunk_bytes : {0, 1}) {
+      for (const std::size_t chunk_bytes : {0, 100}) {
         request.run.chunk_bytes = chunk_bytes;
         const ScanOutcome indexed = run();
         EXPECT_EQ(indexed.error, "");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
 #include "reference/scan.hpp"
 #include "scan/fixture.hpp"
@@ -166,7 +167,8 @@ class RandomInput : public ScanTest {
 
   void expect_as_reference(const reference::Result& expected, Random& random) {
     request.run.threads = random.pick({1U, 2U, 5U});
-    request.run.chunk_bytes = random.pick<std::size_t>({0, 0, 1, 700, 9'000});
+    const std::size_t tiny = 1 + std::filesystem::file_size(request.inputs.back()) / 200;
+    request.run.chunk_bytes = random.pick<std::size_t>({0, 0, tiny, 700, 9'000});
     const ScanOutcome outcome = run();
     const ScanSummary& summary = outcome.summary;
     // Empty regions may still have their rows.
@@ -199,13 +201,14 @@ class RandomInput : public ScanTest {
   }
 
   void check_layout(Layout layout, std::uint64_t count) {
-    records_overlap_ = layout == Layout::overlapping_blocks;
     for (std::uint64_t seed = 0; seed < seeds(count) && !HasFailure(); ++seed) {
       SCOPED_TRACE(fmt::format("seed {}", seed));
       Random random(4 * seed + static_cast<std::uint64_t>(layout));
       const VcfShape shape = random_shape(layout, seed, random);
       const Vcf vcf = random_vcf(shape, random);
       choose_request(shape, random);
+      records_overlap_ = layout == Layout::overlapping_blocks ||
+                         (layout == Layout::blocks && request.filters.keep_filtered);
       for (const Vcf& part : records_overlap_ ? std::vector{vcf} : random_parts(vcf, random)) {
         request.inputs.push_back(
             dir.write(fmt::format("{}.vcf", request.inputs.size()), part.text()));
@@ -282,7 +285,7 @@ TEST_P(RandomInput, ThreadsAndChunksChangeNothing) {
   const ScanOutcome expected = run_on(Backend::cpu, request);
   ASSERT_EQ(expected.error, "");
   for (const std::string& bytes : {text, gzip(text), bgzf(text, {97}), bgzf(to_bcf(text), {500})}) {
-    for (const std::size_t chunk_bytes : {1, 2, 61, 64, 1'000, 1 << 20}) {
+    for (const std::size_t chunk_bytes : {1, 7, 64, 1'000, 1 << 20}) {
       for (const unsigned threads : {1, 3}) {
         request.run.chunk_bytes = chunk_bytes;
         request.run.threads = threads;

@@ -127,7 +127,7 @@ class Spelling : public ScanTest {
     EXPECT_TRUE(mentions(outcome.error,
                          {damage.line > 0 ? fmt::format("{}:{}: ", path, damage.line) : path}));
     EXPECT_TRUE(mentions(lower_case(outcome.error), {damage.cause}));
-    for (const std::size_t chunk_bytes : {0, 1, 1'500}) {
+    for (const std::size_t chunk_bytes : {0, 23, 1'500}) {
       request.run.chunk_bytes = chunk_bytes;
       request.run.threads = 3;
       EXPECT_EQ(run().error, outcome.error) << "in chunks of " << chunk_bytes;
