@@ -15,9 +15,23 @@ if(HTS_LIBRARY MATCHES "\\.a$")
   endforeach()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp io/*.cpp decode/*.cpp sums/*.cpp cpu/*.cpp sites/*.cpp scan/*.cpp
-     kernels/*.cpp)
-add_library(windrow_library STATIC ${sources})
+add_library(windrow_library STATIC
+  core/number_format.cpp core/suggest.cpp core/thread_pool.cpp
+  cpu/alignment_sites.cpp cpu/bcf_format.cpp cpu/cpu_decoder.cpp cpu/group_masks.cpp
+  cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp cpu/vcf_format.cpp
+  decode/batch_builder.cpp decode/site_batch.cpp
+  io/alignment.cpp io/annotation.cpp io/bgzf.cpp io/callable_mask.cpp io/chunk_source.cpp
+  io/coordinates.cpp io/delimited.cpp io/fasta.cpp io/file.cpp io/gzip_stream.cpp io/header.cpp
+  io/index.cpp io/index_file.cpp io/output_file.cpp io/populations.cpp io/raw_chunk.cpp
+  io/record_probe.cpp io/region_lines.cpp io/regions.cpp io/side_file.cpp io/text_file.cpp
+  io/vcf_header.cpp
+  kernels/line_reports.cpp kernels/text_blocks.cpp
+  scan/base_windows.cpp scan/catalogue.cpp scan/columns.cpp scan/denominator.cpp scan/findings.cpp
+  scan/ledger.cpp scan/neutrality.cpp scan/region_windows.cpp scan/scan.cpp scan/selection.cpp
+  scan/snp_windows.cpp scan/table_writer.cpp scan/window_engine.cpp scan/windows.cpp
+  sites/back_ends.cpp sites/chunk_sizer.cpp sites/cohort.cpp sites/devices.cpp
+  sites/site_reader.cpp sites/stitcher.cpp
+  sums/segments.cpp)
 add_library(windrow::windrow ALIAS windrow_library)
 set_target_properties(windrow_library PROPERTIES OUTPUT_NAME windrow)
 target_compile_features(windrow_library PUBLIC cxx_std_20)

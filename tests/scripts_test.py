@@ -69,7 +69,7 @@ class Scripts(unittest.TestCase):
         self.assertEqual(int(figures.split("\t")[0]), sum(map(len, records)))
 
     def test_the_comparison_times_what_is_there(self) -> None:
-        options = ["--repeat", "2", "--rows", "inflate,cpu,cuda,auto,steady", "--", "--stats", "all"]
+        options = ["--repeat=2", "--rows=inflate,cpu,cuda,auto,steady", "--", "--stats", "all"]
         table = self.script("benchmarks/compare.py", SAMPLE, "--build", BUILD, *options)
         for label in ("libdeflate, inflate and CRC only", "windrow, cpu", "windrow, auto"):
             self.assertRegex(table, rf"\| {label} +\| +\d+\.\d+ \|.* 2 \|\n")
