@@ -14,7 +14,6 @@
 namespace windrow {
 namespace {
 
-constexpr std::size_t kNone = RecordFormat::kNone;
 constexpr std::size_t kFixedColumns = 9;
 
 /// Where the line that holds `text[at]`, or would, starts.
