@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
 
 # The static htslib leaves out curl and TLS, whose loading takes longer than a small scan.
 find_library(HTS_LIBRARY NAMES libhts.a hts REQUIRED)
@@ -37,7 +38,7 @@ set_target_properties(windrow_library PROPERTIES OUTPUT_NAME windrow)
 target_compile_features(windrow_library PUBLIC cxx_std_20)
 target_include_directories(windrow_library PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 target_link_libraries(windrow_library PRIVATE
-  ${hts_libraries} ${DEFLATE_LIBRARY} ZLIB::ZLIB fmt::fmt PkgConfig::HWY Threads::Threads
+  ${hts_libraries} ${DEFLATE_LIBRARY} ${ISAL_LIBRARY} ZLIB::ZLIB fmt::fmt PkgConfig::HWY Threads::Threads
   ${CMAKE_DL_LIBS})
 if(WINDROW_FUZZ)
   target_compile_options(windrow_library PRIVATE

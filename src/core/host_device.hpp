@@ -15,8 +15,10 @@
 /// Unrolls the next loop in full on the GPU, which keeps the arrays that it indexes in registers.
 #ifdef __CUDA_ARCH__
 #define WINDROW_UNROLL _Pragma("unroll")
+#define WINDROW_NO_UNROLL _Pragma("unroll 1")
 #else
 #define WINDROW_UNROLL
+#define WINDROW_NO_UNROLL
 #endif
 
 namespace windrow {
@@ -37,6 +39,15 @@ WINDROW_HD unsigned lowest_bit(std::uint32_t bits) {
   return __ffs(static_cast<int>(bits)) - 1;
 #else
   return static_cast<unsigned>(std::countr_zero(bits));
+#endif
+}
+
+/// The index of the lowest byte that is not zero, in a word that has one.
+WINDROW_HD unsigned lowest_byte(std::uint64_t bytes) {
+#ifdef __CUDA_ARCH__
+  return (__ffsll(static_cast<long long>(bytes)) - 1) / 8;
+#else
+  return static_cast<unsigned>(std::countr_zero(bytes)) / 8;
 #endif
 }
 
@@ -69,6 +80,26 @@ WINDROW_HD T load(const char* from) {
   T value;
   std::memcpy(&value, from, sizeof value);
   return value;
+#endif
+}
+
+/// Asks for the memory at `address` to be brought into the nearest cache.
+WINDROW_HD void prefetch(const char* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L1 [%0];" : : "l"(__cvta_generic_to_global(address)));
+#else
+  __builtin_prefetch(address);
+#endif
+}
+
+/// The eight bytes at any address. The GPU reads the sixteen aligned ones around them.
+WINDROW_HD std::uint64_t eight_bytes(const char* from) {
+#ifdef __CUDA_ARCH__
+  const unsigned skipped = reinterpret_cast<std::uintptr_t>(from) % 8;
+  return load<std::uint64_t>(from - skipped) >> 8 * skipped |
+         load<std::uint64_t>(from - skipped + 8) << 1 << (63 - 8 * skipped);
+#else
+  return load<std::uint64_t>(from);
 #endif
 }
 

@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(kLanes) tokenize_kernel(TextJob job) {
   }
 }
 
-__global__ void __launch_bounds__(kBlockThreads) expand_kernel(TextJob job) {
+__global__ void __launch_bounds__(kBlockThreads, 10) expand_kernel(TextJob job) {
   for (unsigned i = warp_number(); i < job.count; i += warp_count()) {
     const std::uint32_t count = job.token_counts[i];
     if (count != kBadBlock) expand_block(DeviceWarp(), job.blocks[i], job.tokens, count, job.text);
@@ -51,17 +51,12 @@ __global__ void __launch_bounds__(kBlockThreads) expand_kernel(TextJob job) {
 
 __global__ void __launch_bounds__(kBlockThreads)
     check_kernel(TextJob job, const CrcTables* tables) {
-  __shared__ CrcRowStep step;
-  for (unsigned i = threadIdx.x; i < step.size() * kLanes; i += blockDim.x) {
-    step[i / kLanes][i % kLanes] = tables->row_step[i / kLanes][i % kLanes];
-  }
-  __syncthreads();
   for (unsigned i = warp_number(); i < job.count; i += warp_count()) {
     const bool inflated = job.deflated != nullptr;
     BlockCheck found{false, 0};
     if (!inflated || job.token_counts[i] != kBadBlock) {
       const TextBlock block = job.blocks[i];
-      found = check_block(DeviceWarp(), block, job.text, *tables, step,
+      found = check_block(DeviceWarp(), block, job.text, *tables,
                           job.block_newlines + std::size_t{i} * job.room, job.room);
     }
     const bool sound = (found.crc_matches || !inflated) && found.newlines <= job.room;
@@ -141,7 +136,6 @@ std::optional<DeviceText> make_text(Channel& channel, char* bytes, bool compress
     static const int per = tune("T_PER", 32);
     if (per == 32) launch<tokenize_kernel<32>>(channel.stream(), {count, kLanes}, job);
     if (per == 8) launch<tokenize_kernel<8>>(channel.stream(), {count * 4, kLanes}, job);
-    if (per == 4) launch<tokenize_kernel<4>>(channel.stream(), {count * 8, kLanes}, job);
     launch<expand_kernel>(channel.stream(), warp_a_block, job);
   }
   launch<check_kernel>(channel.stream(), warp_a_block, job, device_crc_tables());

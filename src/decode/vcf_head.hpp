@@ -73,38 +73,31 @@ struct Field {
 
 namespace detail {
 
-/// The first tab or newline from `at` on. INFO is long, so the CPU takes eight bytes a step.
+// INFO is long, so searches take eight bytes a step.
+inline constexpr std::uint64_t kEachByte = 0x0101010101010101U;
+
+/// Flags the first of the eight bytes that is below `limit`, and perhaps later ones.
+WINDROW_HD std::uint64_t flag_below(std::uint64_t bytes, unsigned limit) {
+  return (bytes - kEachByte * limit) & ~bytes & kEachByte << 7;
+}
+
+/// The first tab or newline from `at` on.
 WINDROW_HD const char* column_end(const char* at) {
-#ifndef __CUDA_ARCH__
-  constexpr std::uint64_t kOnes = 0x0101010101010101U;
-  for (;; at += 8) {
-    const auto word = load<std::uint64_t>(at);
-    const std::uint64_t controls = (word - kOnes * ('\n' + 1)) & ~word & kOnes << 7;
-    if (controls != 0) {
-      at += std::countr_zero(controls) / 8;
-      break;
-    }
-  }
-#endif
+  std::uint64_t controls = 0;
+  while ((controls = flag_below(eight_bytes(at), '\n' + 1)) == 0) at += 8;
+  at += lowest_byte(controls);
   while (*at != '\t' && *at != '\n') ++at;
   return at;
 }
 
-/// The first place in [at, end) that may hold the two bytes `first` and `second`; else `end` or
-/// more.
+/// The first place in [at, end) that holds the two letters; else `end` or more.
 WINDROW_HD const char* find_pair(const char* at, const char* end, char first, char second) {
-#ifdef __CUDA_ARCH__
-  while (at < end && (at[0] != first || at[1] != second)) ++at;
-#else
-  constexpr std::uint64_t kOnes = 0x0101010101010101U;
-  for (; at < end; at += 8) {
-    const std::uint64_t misses =
-        (load<std::uint64_t>(at) ^ kOnes * static_cast<unsigned>(first)) |
-        (load<std::uint64_t>(at + 1) ^ kOnes * static_cast<unsigned>(second));
-    const std::uint64_t hits = (misses - kOnes) & ~misses & kOnes << 7;
-    if (hits != 0) return at + std::countr_zero(hits) / 8;
+  for (; at < end; at += 7) {
+    const std::uint64_t bytes = eight_bytes(at);
+    const std::uint64_t misses = (bytes ^ kEachByte * static_cast<unsigned>(first)) |
+                                 (bytes >> 8 ^ kEachByte * static_cast<unsigned>(second));
+    if (const std::uint64_t hits = flag_below(misses, 1); hits != 0) return at + lowest_byte(hits);
   }
-#endif
   return at;
 }
 

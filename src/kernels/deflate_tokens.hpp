@@ -62,6 +62,7 @@ class BitReader {
     bits_ |= std::uint64_t{ahead_} << count_;
     count_ += 32;
     ahead_ = word(++next_);
+    prefetch(address(next_ + 12));
   }
 
   [[nodiscard]] WINDROW_HD std::uint32_t peek() const { return static_cast<std::uint32_t>(bits_); }
@@ -77,8 +78,11 @@ class BitReader {
   [[nodiscard]] WINDROW_HD bool overran() const { return 32 * next_ - count_ > end_bit_; }
 
  private:
+  [[nodiscard]] WINDROW_HD const char* address(std::uint32_t i) const {
+    return words_ + std::size_t{4} * (i < end_bit_ / 32 ? i : end_bit_ / 32);
+  }
   [[nodiscard]] WINDROW_HD std::uint32_t word(std::uint32_t i) const {
-    return load<std::uint32_t>(words_ + std::size_t{4} * (i < end_bit_ / 32 ? i : end_bit_ / 32));
+    return load<std::uint32_t>(address(i));
   }
 
   const char* words_;
@@ -103,42 +107,55 @@ class HuffmanCode {
   WINDROW_HD bool build(const std::uint8_t* lengths, unsigned count) {
     for (unsigned length = 0; length <= kLongestCode; ++length) offsets_[length] = 0;
     for (unsigned symbol = 0; symbol < count; ++symbol) ++offsets_[lengths[symbol]];
-    std::uint32_t limit = 0;
+    std::array<std::uint32_t, kLongestCode + 1> limits{};  // Left-aligned to kLongestCode bits.
     unsigned used = 0;
     WINDROW_UNROLL
     for (unsigned length = 1; length <= kLongestCode; ++length) {
       const unsigned codes = offsets_[length];
-      limits_[length - 1] = limit += codes << (kLongestCode - length);
+      limits[length] = limits[length - 1] + (codes << (kLongestCode - length));
       offsets_[length] = static_cast<std::uint16_t>(used);
       used += codes;
     }
-    if (limit != 1U << kLongestCode && (used > 1 || limit != used << (kLongestCode - 1)))
+    const std::uint32_t filled = limits[kLongestCode];
+    if (filled != 1U << kLongestCode && (used > 1 || filled != used << (kLongestCode - 1)))
       return false;
     for (unsigned symbol = 0; symbol < count; ++symbol) {
       if (lengths[symbol] != 0)
         symbols_[offsets_[lengths[symbol]]++] = static_cast<std::uint16_t>(symbol);
     }
     WINDROW_UNROLL
-    for (unsigned length = 1; length <= kLongestCode; ++length) {
-      offsets_[length] -=
-          static_cast<std::uint16_t>(limits_[length - 1] >> (kLongestCode - length));
+    for (unsigned length = 0; length <= kLongestCode; ++length) {
+      offsets_[length] -= static_cast<std::uint16_t>(limits[length] >> (kLongestCode - length));
+      if (length % 2 == 0)
+        limits_[length / 2] = 0x7FFF7FFF + limits[length] + (limits[length + 1] << 16);
     }
     return true;
   }
 
-  WINDROW_HD unsigned decode(BitReader& reader) const {
+  /// The next symbol, whose bits are taken only if it is `wanted`.
+  WINDROW_HD unsigned decode(BitReader& reader, bool wanted = true) const {
     const std::uint32_t code = reverse_bits(reader.peek()) >> (32 - kLongestCode);
-    unsigned spare = 0;  // Bits of `code` that belong to what follows, plus 1.
-    WINDROW_UNROLL
-    for (unsigned i = 0; i < kLongestCode; ++i) spare += (code - limits_[i]) >> 31;
-    if (spare == 0) return kInvalid;
-    const unsigned length = kLongestCode + 1 - spare;
-    reader.take(length);
-    return symbols_[static_cast<std::uint16_t>(offsets_[length] + (code >> (spare - 1)))];
+    // The top bit of each half says whether the code is below that limit. A tree gathers them.
+    const auto below = [&](unsigned i) { return limits_[i] - code * 0x10001; };
+    const auto join = [](std::uint32_t high, std::uint32_t low, unsigned bits) {
+      const std::uint32_t top = (0x10000 - (0x10000 >> bits)) * 0x10001U;
+      return (high & top) | (low >> bits & ~top);
+    };
+    const auto four = [&](unsigned i) {
+      return join(join(below(i), below(i + 1), 1), join(below(i + 2), below(i + 3), 1), 2);
+    };
+    const unsigned longer = count_bits(join(four(0), four(4), 4) & 0xFF00FF00U);
+    const unsigned length = longer == 0 ? 0 : kLongestCode + 1 - longer;
+    reader.take(wanted ? length : 0);
+    const auto place =
+        static_cast<std::uint16_t>(offsets_[length] + (code >> (kLongestCode - length)));
+    const unsigned symbol = symbols_[length == 0 ? 0 : place];
+    return length == 0 ? kInvalid : symbol;
   }
 
  private:
-  std::array<std::uint32_t, kLongestCode> limits_{};  ///< Left-aligned to kLongestCode bits.
+  /// In each half, 0x7FFF more than the first code that is too high for one length.
+  std::array<std::uint32_t, (kLongestCode + 1) / 2> limits_{};
   HuffmanTable<kStride> offsets_;  ///< By length: a symbol's place in `symbols_`, less its code.
   HuffmanTable<kStride> symbols_;  ///< In the order of their codes.
 };
@@ -233,21 +250,19 @@ class Tokenizer {
     return repeats == 0;
   }
 
+  /// A literal goes through the motions of a match, since some thread of the warp has one anyway.
   WINDROW_HD bool read_symbols() {
     for (;;) {
       reader_.refill();
-      std::uint32_t payload = literals_.decode(reader_);
-      std::uint32_t length = 1;
-      if (payload >= 256) {
-        if (payload == 256 || payload > 285) return payload == 256;
-        length = payload == 285 ? 258 : 3 + with_extra_bits<2>(payload - 257);
-        reader_.refill();
-        const unsigned symbol = distances_.decode(reader_);
-        if (symbol > 29) return false;
-        payload = 1 + with_extra_bits<1>(symbol);
-        if (payload > produced_) return false;
-      }
-      if (!emit(length, payload)) return false;
+      const unsigned symbol = literals_.decode(reader_);
+      const bool match = symbol > 256 && symbol <= 285;
+      const std::uint32_t length =
+          (symbol == 285 ? 258 : 3) + with_extra_bits<2>(match && symbol != 285 ? symbol - 257 : 0);
+      reader_.refill();
+      const unsigned far = distances_.decode(reader_, match);
+      const std::uint32_t distance = 1 + with_extra_bits<1>(match && far <= 29 ? far : 0);
+      const bool sound = match ? far <= 29 && distance <= produced_ : symbol < 256;
+      if (!sound || !emit(match ? length : 1, match ? distance : symbol)) return symbol == 256;
     }
   }
 

@@ -12,6 +12,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 
 #include "core/host_device.hpp"
 
@@ -38,9 +39,19 @@ WINDROW_HD std::uint32_t inclusive_sum(Warp warp, std::uint32_t value) {
   return value;
 }
 
+/// Every lane gets the `value`s of all, combined.
+template <class Warp, class Combine>
+WINDROW_HD std::uint32_t warp_reduce(Warp warp, std::uint32_t value, Combine combine) {
+  WINDROW_UNROLL
+  for (unsigned distance = 1; distance < kLanes; distance *= 2) {
+    value = combine(value, warp.shuffle(value, warp.lane() ^ distance));
+  }
+  return value;
+}
+
 template <class Warp>
 WINDROW_HD std::uint32_t warp_sum(Warp warp, std::uint32_t value) {
-  return warp.shuffle(inclusive_sum(warp, value), kLanes - 1);
+  return warp_reduce(warp, value, std::plus<>());
 }
 
 /// The top bit of each byte of `word` that is `letter`.

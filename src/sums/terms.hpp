@@ -173,57 +173,77 @@ WINDROW_HD void add_weir_cockerham(const AlleleCounts& one, const AlleleCounts& 
   sums[term::weir_total] += to_fixed(a + b + h / 2);
 }
 
+/// Calls `survey` on every piece, and `measure` on those for which it returned true. Whether a site
+/// varies is a toss-up, so the two are kept apart to spare the first a branch.
+template <class Survey, class Measure>
+WINDROW_HD void visit_pieces(const PieceRange& range, Survey survey, Measure measure) {
+  for (std::size_t i = range.first; i < range.end;) {
+    const Piece* batch = range.pieces + i;
+    std::uint32_t variable = 0;
+    for (unsigned k = 0; k < 32 && i < range.end; ++k, i += range.stride) {
+      const Piece& piece = range.pieces[i];
+      variable |= static_cast<std::uint32_t>(survey(piece, range.counts + piece.row * range.groups))
+                  << k;
+    }
+    for (; variable != 0; variable &= variable - 1) {
+      const Piece& piece = batch[lowest_bit(variable) * range.stride];
+      measure(piece, range.counts + piece.row * range.groups);
+    }
+  }
+}
+
 }  // namespace detail
 
 WINDROW_HD PopulationSums sum_population(const PieceRange& range, std::size_t population,
                                          TermNeeds needs) {
   PopulationSums sums{};
-  std::uint64_t theta_n = 0;  // n seldom changes from site to site.
-  Sum theta = 0;
-  for (std::size_t i = range.first; i < range.end; i += range.stride) {
-    const Piece& piece = range.pieces[i];
-    const AlleleCounts& site = range.counts[piece.row * range.groups + population];
-    const std::uint64_t n = site.n();
+  const auto survey = [&](const Piece& piece, const AlleleCounts* row) {
+    const std::uint64_t n = row[population].n();
     if (n < 2) {
       sums[term::uncompared] += piece.bases;
-      continue;
-    }
-    if (needs.listed) {
+    } else if (needs.listed) {
       sums[term::compared] += piece.bases;
-      sums[term::differences] += detail::differing(site);
       sums[term::comparisons] += Sum{piece.bases} * (n * (n - 1) / 2);
     }
-    if (!detail::several_bits(site.bases)) continue;
+    return detail::several_bits(row[population].bases);
+  };
+  std::uint64_t theta_n = 0;  // n seldom changes from site to site.
+  Sum theta = 0;
+  detail::visit_pieces(range, survey, [&](const Piece& piece, const AlleleCounts* row) {
+    const AlleleCounts& site = row[population];
+    const std::uint64_t n = site.n();
     if (n != theta_n) {
       theta_n = n;
       theta = to_fixed(1 / harmonic_a(n));
     }
     const Sum pi = to_fixed(detail::diversity(site, n));
+    if (needs.listed) sums[term::differences] += detail::differing(site);
     sums[term::diversity] += pi;
     sums[term::segregating] += 1;
     sums[term::segregating_n] += n;
     sums[term::theta] += theta;
     if (needs.spectrum) detail::add_spectrum(site, n, piece.ancestral, pi, theta, sums);
-  }
+  });
   return sums;
 }
 
 WINDROW_HD PairSums sum_pair(const PieceRange& range, std::size_t first, std::size_t second,
                              TermNeeds needs) {
   PairSums sums{};
-  for (std::size_t i = range.first; i < range.end; i += range.stride) {
-    const Piece& piece = range.pieces[i];
-    const AlleleCounts& one = range.counts[piece.row * range.groups + first];
-    const AlleleCounts& two = range.counts[piece.row * range.groups + second];
-    if (one.bases == 0 || two.bases == 0) {
+  const auto survey = [&](const Piece& piece, const AlleleCounts* row) {
+    if (row[first].bases == 0 || row[second].bases == 0) {
       sums[term::uncompared] += piece.bases;
-      continue;
+      return false;
     }
     if (needs.listed) {
       sums[term::compared] += piece.bases;
-      sums[term::comparisons] += Sum{piece.bases} * (one.n() * two.n());
+      sums[term::comparisons] += Sum{piece.bases} * (row[first].n() * row[second].n());
     }
-    if (!detail::several_bits(one.bases | two.bases)) continue;
+    return detail::several_bits(row[first].bases | row[second].bases);
+  };
+  detail::visit_pieces(range, survey, [&](const Piece& /*piece*/, const AlleleCounts* row) {
+    const AlleleCounts& one = row[first];
+    const AlleleCounts& two = row[second];
     const std::uint64_t n1 = one.n();
     const std::uint64_t n2 = two.n();
     std::uint64_t differences = n1 * n2;
@@ -240,7 +260,7 @@ WINDROW_HD PairSums sum_pair(const PieceRange& range, std::size_t first, std::si
       sums[term::hudson_total] += to_fixed(dxy);
     }
     if (needs.weir) detail::add_weir_cockerham(one, two, sums);
-  }
+  });
   return sums;
 }
 

@@ -65,8 +65,7 @@ Inflated inflate_with_warps(const std::string& file, bool falling) {
     std::vector<std::uint16_t> newlines(block.text_bytes);
     BlockCheck check{};
     run_warp(falling, [&](HostWarp warp) {
-      check = check_block(warp, block, text.data(), tables, tables.row_step, newlines.data(),
-                          block.text_bytes);
+      check = check_block(warp, block, text.data(), tables, newlines.data(), block.text_bytes);
     });
     if (!check.crc_matches) ++inflated.bad_crcs;
     for (std::uint32_t i = 0; i < check.newlines; ++i)
