@@ -42,8 +42,10 @@ DecodedChunk decode(const RawChunk& chunk, RecordFormat& format, const DecodeCon
     read_more();
   }
   if (assembler.lines() > 0) {
-    const std::int64_t next = format.open(text.view()).position;
-    decoded.declined = format.contig() == builder.contig() && next <= assembler.reach();
+    // A line of spaces and tabs can pass for a break, and says nothing about the record after it.
+    const RecordInfo& next = format.open(text.view());
+    decoded.declined = next.fate == Fate::blank ||
+                       (format.contig() == builder.contig() && next.position <= assembler.reach());
     assembler.flush();
   }
   decoded.trail = text.view();

@@ -1,0 +1,30 @@
+// Inputs that no tool writes, but that editing or damage can leave.
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "scan/fixture.hpp"
+#include "support/hts.hpp"
+
+namespace windrow::test {
+namespace {
+
+class OddRecords : public ScanTest {};
+
+TEST_P(OddRecords, ALineOfSpacesAndTabsDoesNotSplitASite) {
+  Vcf vcf = make_vcf({"1"}, {"1 1 A C . . GT 0/1 0/0", "1 2 A C . . GT 0/1 0/0",
+                             "1 3 A C . . GT 0/1 0/0", "1 3 A G . . GT 0/0 0/1"});
+  const ScanOutcome expected = run(vcf);
+  ASSERT_EQ(expected.summary.sites, 3U);
+  vcf.rows.insert(vcf.rows.begin() + 3, {" ", " "});
+  for (std::size_t bytes = 1; bytes < 130; ++bytes) {
+    request.run.chunk_bytes = bytes;
+    ASSERT_EQ(run(vcf).digest(), expected.digest()) << bytes;
+  }
+}
+
+WINDROW_SCAN_SUITE(OddRecords);
+
+}  // namespace
+}  // namespace windrow::test
