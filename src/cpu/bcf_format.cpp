@@ -84,6 +84,7 @@ class BcfFormat final : public RecordFormat {
   const RecordInfo& open(std::string_view records) override {
     if (!holds_record(records, 0)) refuse_bcf_record();
     fixed_ = fixed(records, 0);
+    if (contig().empty()) refuse_bcf_record();  // Its number is a gap in the header's list.
     info_ = {};
     info_.position = info_.last = std::int64_t{fixed_.position} + 1;
     BcfCursor shared(records.substr(sizeof fixed_, 8 + fixed_.shared_bytes - sizeof fixed_));

@@ -24,6 +24,20 @@ TEST_P(OddRecords, ALineOfSpacesAndTabsDoesNotSplitASite) {
   }
 }
 
+/// A BCF file whose only contig has the number `index`, while its record names number 0.
+std::string bcf_with_contig_index(const std::string& index) {
+  const std::string name(20, 'c');
+  std::string entry = "c,IDX=" + index + ">";
+  entry.insert(0, name.size() + std::string(",IDX=0>").size() - entry.size(), 'c');
+  return replace_all(to_bcf(make_vcf({name}, {name + " 1 A C . . GT 0/1"}).text()),
+                     name + ",IDX=0>", entry);
+}
+
+TEST_P(OddRecords, ABcfRecordOnAnUndeclaredContigIsRefused) {
+  EXPECT_EQ(run(bcf_with_contig_index("0")).error, "");
+  EXPECT_TRUE(mentions(run(bcf_with_contig_index("1")).error, {"record 1", "malformed"}));
+}
+
 WINDROW_SCAN_SUITE(OddRecords);
 
 }  // namespace
