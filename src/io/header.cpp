@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <utility>
@@ -82,10 +83,21 @@ void read_vcf_header(ChunkSource& source, TextBuffer& text, Header& header) {
   }
 }
 
+/// htslib makes room for every number up to the highest IDX, and a damaged one can take gigabytes.
+/// Removing lines from a header leaves gaps, so some are allowed.
+bool has_wild_index(const std::string& text) {
+  constexpr std::string_view kKey = "IDX=";
+  const std::size_t most = text.size() + (std::size_t{1} << 22);
+  for (std::size_t at = text.find(kKey); at != kNone; at = text.find(kKey, at + 1)) {
+    if (std::strtoull(&text[at + kKey.size()], nullptr, 10) > most) return true;
+  }
+  return false;
+}
+
 BcfDictionary read_dictionary(std::string text) {
   hts_set_log_level(HTS_LOG_OFF);
   const std::unique_ptr<bcf_hdr_t, void (*)(bcf_hdr_t*)> header(bcf_hdr_init("r"), bcf_hdr_destroy);
-  if (!header || bcf_hdr_parse(header.get(), text.data()) != 0) {
+  if (!header || has_wild_index(text) || bcf_hdr_parse(header.get(), text.data()) != 0) {
     throw DataError("the BCF header is malformed. Check it with: bcftools view -h");
   }
   const auto key = [&](const char* name) { return bcf_hdr_id2int(header.get(), BCF_DT_ID, name); };

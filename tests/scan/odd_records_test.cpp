@@ -38,6 +38,10 @@ TEST_P(OddRecords, ABcfRecordOnAnUndeclaredContigIsRefused) {
   EXPECT_TRUE(mentions(run(bcf_with_contig_index("1")).error, {"record 1", "malformed"}));
 }
 
+TEST_P(OddRecords, AHugeIndexInABcfHeaderIsRefused) {
+  EXPECT_TRUE(mentions(run(bcf_with_contig_index("2000000000")).error, {"header", "malformed"}));
+}
+
 WINDROW_SCAN_SUITE(OddRecords);
 
 }  // namespace
