@@ -1,0 +1,109 @@
+#include "core/thread_pool.hpp"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <latch>
+#include <memory>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <thread>
+
+namespace windrow::test {
+namespace {
+
+constexpr auto kNormal = ThreadPool::Priority::normal;
+constexpr auto kUrgent = ThreadPool::Priority::urgent;
+
+TEST(ThreadPool, ZeroMeansEveryCore) {
+  EXPECT_GE(available_threads(), 1U);
+  EXPECT_EQ(ThreadPool(0).size(), available_threads());
+  EXPECT_EQ(ThreadPool(7).size(), 7U);
+}
+
+TEST(ThreadPool, FinishesEveryTaskBeforeItEnds) {
+  std::atomic<int> sum = 0;
+  {
+    ThreadPool pool(3);
+    for (int i = 1; i <= 1'000; ++i) pool.submit([&sum, i] { sum += i; }, kNormal);
+  }
+  EXPECT_EQ(sum, 500'500);
+}
+
+TEST(ThreadPool, RunsAsManyTasksAtOnceAsItHasThreadsAndNoMore) {
+  constexpr int kThreads = 5;
+  std::latch all_running(kThreads);
+  ThreadPool pool(kThreads);
+  OrderedTasks<std::thread::id> tasks(pool, kNormal);
+  for (int i = 0; i < 100; ++i) {
+    tasks.push([&all_running, i] {
+      if (i < kThreads) all_running.arrive_and_wait();
+      return std::this_thread::get_id();
+    });
+  }
+  std::set<std::thread::id> threads;
+  while (!tasks.empty()) threads.insert(tasks.pop());
+  EXPECT_EQ(threads.size(), std::size_t{kThreads});
+  EXPECT_FALSE(threads.contains(std::this_thread::get_id()));
+}
+
+TEST(ThreadPool, UrgentTasksGoFirstAndEachKindInOrder) {
+  std::string order;
+  std::latch all_queued(1);
+  {
+    ThreadPool pool(1);
+    pool.submit([&] { all_queued.wait(); }, kUrgent);
+    for (const char name : {'a', 'X', 'b', 'Y'}) {
+      pool.submit([&order, name] { order += name; }, name < 'a' ? kUrgent : kNormal);
+    }
+    all_queued.count_down();
+  }
+  EXPECT_EQ(order, "XYab");
+}
+
+TEST(OrderedTasks, ResultsComeInTheOrderGiven) {
+  std::latch second_done(1);
+  std::latch first_may_end(1);
+  ThreadPool pool(2);
+  OrderedTasks<std::unique_ptr<int>> tasks(pool, kNormal);
+  EXPECT_FALSE(tasks.ready());
+  tasks.push([&] {
+    first_may_end.wait();
+    return std::make_unique<int>(1);
+  });
+  tasks.push([] { return std::make_unique<int>(2); });
+  pool.submit([&] { second_done.count_down(); }, kNormal);
+  second_done.wait();
+  EXPECT_FALSE(tasks.ready());
+  EXPECT_EQ(tasks.size(), 2U);
+  first_may_end.count_down();
+  EXPECT_EQ(*tasks.pop(), 1);
+  EXPECT_TRUE(tasks.ready());
+  EXPECT_EQ(*tasks.pop(), 2);
+  EXPECT_TRUE(tasks.empty());
+}
+
+TEST(OrderedTasks, AnExceptionComesInItsTurn) {
+  ThreadPool pool(2);
+  OrderedTasks<int> tasks(pool, kNormal);
+  tasks.push([] { return 1; });
+  tasks.push([]() -> int { throw std::range_error("second"); });
+  tasks.push([] { return 3; });
+  EXPECT_EQ(tasks.pop(), 1);
+  EXPECT_THROW(tasks.pop(), std::range_error);
+  EXPECT_EQ(tasks.pop(), 3);
+}
+
+TEST(OrderedTasks, DestructionWaitsForTasksThatWereNotTaken) {
+  std::atomic<int> done = 0;
+  ThreadPool pool(2);
+  {
+    OrderedTasks<int> tasks(pool, kNormal);
+    for (int i = 0; i < 200; ++i) tasks.push([&done] { return ++done; });
+  }
+  EXPECT_EQ(done, 200);
+}
+
+}  // namespace
+}  // namespace windrow::test
