@@ -21,8 +21,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (choice >> 5 == 6) stated = std::min(stated + 1, kBgzfBlockBytes);
   if (choice >> 5 == 7) stated = kBgzfBlockBytes;
 
-  const auto found =
-      test::inflate_like_gpu(deflated, stated, {choice & 3, choice >> 2 & 3, (choice & 16) != 0});
+  const bool on_warp = size <= 256 && size % 4 == 0;
+  const auto found = test::inflate_like_gpu(
+      deflated, stated, {choice & 3, choice >> 2 & 3, (choice & 16) != 0, on_warp});
   const bool sound = expected.complete && stated == expected.text.size();
   if (found.has_value() != sound || (sound && found != expected.text)) std::abort();
   return 0;

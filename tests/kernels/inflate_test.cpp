@@ -107,6 +107,32 @@ TEST(Inflate, CopiesEveryLengthAtEveryAlignment) {
   }
 }
 
+TEST(Inflate, AWarpExpandsAnyMixOfTokens) {
+  Random random(7);
+  for (unsigned round = 0; round < kPlacements; ++round) {
+    std::string text = noise(random.pick({4, 300}), random);
+    DeflateWriter stream;
+    stream.stored(false, text).fixed(true);
+    const double runs = random.pick({0.1, 0.5, 1.0});
+    for (int token = random.between(1, 150); token > 0; --token) {
+      const bool run = random.chance(runs);
+      if (!run && random.chance(0.3)) {
+        text += noise(1, random);
+        stream.literal(static_cast<unsigned char>(text.back()));
+        continue;
+      }
+      const unsigned length = random.between(3, random.pick({5, 70, 258}));
+      const std::size_t reach = std::min(text.size(), random.pick<std::size_t>({8, 100, 32'768}));
+      const auto back = static_cast<unsigned>(run ? 4 : 1 + random.below(reach));
+      stream.match(length, back);
+      for (unsigned i = 0; i < length; ++i) text += text[text.size() - back];
+    }
+    Placement place = placement(round);
+    place.on_warp = true;
+    EXPECT_TRUE(both_give(stream.end_block().bytes(), text, place)) << round;
+  }
+}
+
 TEST(Inflate, ReachesBackByEveryDistanceSymbol) {
   Random random(5);
   std::string text = noise(32'768, random);

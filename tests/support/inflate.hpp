@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -15,6 +16,7 @@
 
 #include "io/bgzf.hpp"
 #include "kernels/deflate_expand.hpp"
+#include "support/host_warp.hpp"
 
 namespace windrow::test {
 
@@ -42,7 +44,22 @@ struct Placement {
   std::uint32_t input = 0;
   std::uint32_t output = 0;
   bool falling = false;
+  bool on_warp = false;  ///< Runs all of `expand_block`, which is far slower.
 };
+
+/// One token after another, and within a match one lane after another.
+inline void expand_in_turn(std::span<const Token> tokens, char* text, Placement place) {
+  std::uint32_t to = place.output;
+  for (const Token token : tokens) {
+    const std::uint32_t length = token % (1U << kTokenLengthBits);
+    const std::uint32_t payload = token >> kTokenLengthBits;
+    if (length == 1) text[to] = static_cast<char>(payload);
+    for (unsigned lane = 0; length > 1 && lane < kLanes; ++lane) {
+      detail::copy_match(place.falling ? kLanes - 1 - lane : lane, text, to, length, payload);
+    }
+    to += length;
+  }
+}
 
 /// The text, if `deflated` gives exactly `text_bytes`. No buffer is larger than the kernels ask
 /// for, so a sanitizer sees any access beyond. Throws if a neighbouring block's text is touched.
@@ -65,21 +82,17 @@ inline std::optional<std::string> inflate_like_gpu(std::string_view deflated,
   if (count == kBadBlock) return std::nullopt;
 
   std::vector<char> text(place.output + text_bytes + kSpareText, kFiller);
-  std::uint32_t to = place.output;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    const std::uint32_t length = tokens[i] % (1U << kTokenLengthBits);
-    const std::uint32_t payload = tokens[i] >> kTokenLengthBits;
-    if (length == 1) text[to] = static_cast<char>(payload);
-    for (unsigned lane = 0; length > 1 && lane < kLanes; ++lane) {
-      detail::copy_match(place.falling ? kLanes - 1 - lane : lane, text.data(), to, length,
-                         payload);
-    }
-    to += length;
+  block.text = place.output;
+  if (place.on_warp) {
+    run_warp(place.falling,
+             [&](HostWarp warp) { expand_block(warp, block, tokens.data(), count, text.data()); });
+  } else {
+    expand_in_turn(std::span(tokens).first(count), text.data(), place);
   }
   const std::string_view all(text.data(), text.size());
-  if (all.find_first_not_of(kFiller) < place.output || to != place.output + text_bytes ||
-      all.find_first_not_of(kFiller, to) != std::string_view::npos) {
-    throw std::logic_error("the tokens do not fill exactly their block");
+  if (all.find_first_not_of(kFiller) < place.output ||
+      all.find_first_not_of(kFiller, place.output + text_bytes) != std::string_view::npos) {
+    throw std::logic_error("inflating wrote outside the block");
   }
   return std::string(all.substr(place.output, text_bytes));
 }
