@@ -5,6 +5,7 @@ project(windrow VERSION 0.1.0 LANGUAGES C CXX
 option(WINDROW_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(WINDROW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WINDROW_WERROR "Treat warnings as errors" OFF)
+option(WINDROW_UNITY "Compile each folder as one unit, which halves a whole build" ON)
 option(WINDROW_FUZZ "Build the libFuzzer targets; needs Clang and WINDROW_SANITIZE" OFF)
 set(WINDROW_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 set(WINDROW_SHARED_DIR "" CACHE PATH "Folder of public data and expected tables for the tests")
@@ -31,6 +32,20 @@ endif()
 if(WINDROW_FUZZ AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND WINDROW_SANITIZE))
   message(FATAL_ERROR "WINDROW_FUZZ needs Clang and -DWINDROW_SANITIZE=address,undefined.")
 endif()
+
+# Most of a file's compile time goes into the standard headers.
+function(windrow_batch_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WINDROW_UNITY} UNITY_BUILD_MODE GROUP)
+  # GCC takes the included sources for headers.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(path ${source} ABSOLUTE)
+    get_filename_component(folder ${path} DIRECTORY)
+    get_filename_component(name ${folder} NAME)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name})
+  endforeach()
+endfunction()
 
 set(WINDROW_HAS_CUDA OFF)
 if(WINDROW_CUDA)

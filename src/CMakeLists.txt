@@ -33,6 +33,9 @@ add_library(windrow_library STATIC
   sites/back_ends.cpp sites/chunk_sizer.cpp sites/cohort.cpp sites/devices.cpp
   sites/site_reader.cpp sites/stitcher.cpp
   sums/segments.cpp)
+windrow_batch_by_folder(windrow_library)
+# It includes itself once for each instruction set.
+set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(windrow::windrow ALIAS windrow_library)
 set_target_properties(windrow_library PROPERTIES OUTPUT_NAME windrow)
 target_compile_features(windrow_library PUBLIC cxx_std_20)

@@ -7,11 +7,12 @@ include(GoogleTest)
 add_subdirectory(benchmarks)
 
 # Tests take longer to compile than to run.
-add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
+add_compile_options(-O0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS cli/*.cpp reference/*.cpp support/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(windrow_test_support STATIC ${support_sources})
+windrow_batch_by_folder(windrow_test_support)
 target_include_directories(windrow_test_support PUBLIC .)
 target_link_libraries(windrow_test_support PUBLIC
   windrow_internal GTest::gmock ZLIB::ZLIB PkgConfig::HWY)
@@ -25,6 +26,7 @@ target_precompile_headers(windrow_test_support PRIVATE
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(windrow_tests ${test_sources})
+windrow_batch_by_folder(windrow_tests)
 target_link_libraries(windrow_tests PRIVATE windrow_test_support windrow_cli GTest::gmock_main)
 target_precompile_headers(windrow_tests REUSE_FROM windrow_test_support)
 add_dependencies(windrow_tests windrow)

@@ -14,6 +14,7 @@ endif()
 add_library(windrow_cli STATIC
   command_line.cpp config_file.cpp console.cpp devices_command.cpp help.cpp job.cpp option.cpp
   option_groups.cpp process.cpp program.cpp progress.cpp scan_command.cpp settings.cpp values.cpp)
+windrow_batch_by_folder(windrow_cli)
 target_include_directories(windrow_cli SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(windrow_cli PUBLIC windrow_internal PRIVATE CLI11::CLI11)
 target_compile_definitions(windrow_cli PRIVATE WINDROW_VERSION="${PROJECT_VERSION}")

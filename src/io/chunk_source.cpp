@@ -9,7 +9,7 @@
 namespace windrow {
 namespace {
 
-constexpr std::size_t kReadBytes = 2 * kBgzfBlockBytes;
+constexpr std::size_t kLeastLookAhead = 2 * kBgzfBlockBytes;
 /// Chunks that carry their bytes stay in memory while they wait, and zlib counts in 32 bits.
 constexpr std::size_t kMostStreamedBytes = std::size_t{1} << 26;
 
@@ -32,7 +32,7 @@ void ChunkSource::look_ahead(std::size_t count) {
   if (ahead_.size() >= count) return;
   const std::size_t kept = ahead_.size();
   buffer_.erase(0, buffer_.size() - kept);
-  buffer_.resize(std::max(count, kReadBytes));
+  buffer_.resize(std::max(count, kLeastLookAhead));
   buffer_.resize(kept + file_->read(&buffer_[kept], buffer_.size() - kept));
   ahead_ = buffer_;
 }

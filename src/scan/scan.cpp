@@ -108,14 +108,21 @@ class Scan {
     // Sums are kept for both kinds of denominator until the opening records have decided.
     detector_.observe(summed.batch);
     held_.push_back(std::move(summed));
-    if (callable_ != Callable::automatic || detector_.has_seen_enough()) start_table();
+    if (callable_ != Callable::automatic || detector_.has_seen_enough() ||
+        reader_.skipped_opening())
+      start_table();
   }
 
   void start_table() {
     if (callable_ == Callable::automatic) {
+      if (reader_.skipped_opening()) {
+        detector_ = {};
+        reader_.read_opening([this](const SiteBatch& batch) { detector_.observe(batch); });
+      }
       callable_ = detector_.lists_all_sites() ? Callable::listed : Callable::all;
       plan_.not_listed = callable_ != Callable::listed;
-      if (tally_.sites > 0 || detector_.has_seen_enough()) notices_.say(detector_.explain());
+      if (tally_.sites > 0 || detector_.has_seen_enough() || reader_.skipped_opening())
+        notices_.say(detector_.explain());
     }
     table_.emplace(
         TableFormat{columns_, plan_.layout, std::holds_alternative<RegionWindows>(request_.windows),

@@ -8,6 +8,7 @@
 
 #include "cpu/alignment_sites.hpp"
 #include "cpu/cpu_decoder.hpp"
+#include "io/bgzf.hpp"
 #include "io/file.hpp"
 #include "io/index.hpp"
 
@@ -52,6 +53,7 @@ void SiteReader::read(const PositionRules& positions, std::span<const Region> wa
   consume_ = &consume;
   builder_.emplace(positions);
   prepare(*next_input_, request_.inputs.front());
+  skipped_opening_ = next_input_->indexed;
 
   OrderedTasks<Step> steps(pool_, ThreadPool::Priority::normal);
   for (bool more = true; more || !steps.empty();) {
@@ -70,15 +72,40 @@ void SiteReader::read(const PositionRules& positions, std::span<const Region> wa
   }
 }
 
-void SiteReader::prepare(Input& input, const std::string& path) {
-  ++opened_;
+void SiteReader::read_opening(const std::function<void(const SiteBatch&)>& observe) {
+  const PositionRules everywhere;
+  Input input(request_.inputs.front());
+  set_up_decoding(input, everywhere);
+  BatchBuilder builder(everywhere);
+  std::uint64_t records = 0;
+  Stitcher stitcher(input, builder, nullptr, [&](const SummedBatch& summed) {
+    records += summed.batch.tally.records();
+    observe(summed.batch);
+  });
+  try {
+    while (records < kOpeningRecords && stitcher.text_bytes() < kOpeningBytes) {
+      const std::optional<RawChunk> chunk = input.source.next(kBgzfBlockBytes / 2);
+      if (!chunk) return stitcher.finish();
+      stitcher.add(*chunk, decode_on_cpu(*chunk, *input.format, input.context, nullptr));
+    }
+  } catch (const Error&) {
+    // Damage outside the wanted regions is no reason to fail.
+  }
+}
+
+void SiteReader::set_up_decoding(Input& input, const PositionRules& positions) {
   input.context =
       cohort_.context_for(input.source.name(), std::move(input.header.samples), notices_);
-  input.context.positions = positions_;
+  input.context.positions = &positions;
   if (input.header.format == InputFormat::vcf) input.format = make_vcf_format(input.context);
   if (input.header.format == InputFormat::bcf) {
     input.format = make_bcf_format(input.context, input.header.bcf);
   }
+}
+
+void SiteReader::prepare(Input& input, const std::string& path) {
+  ++opened_;
+  set_up_decoding(input, *positions_);
   if (input.format && !wanted_.empty() && path != "-" && input.source.is_bgzf() &&
       input.source.is_seekable()) {
     const IndexLookup lookup = look_up_regions(path, wanted_);

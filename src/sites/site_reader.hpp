@@ -28,6 +28,8 @@ class SiteReader {
   /// Gets each batch, on the calling thread.
   using Consumer = Stitcher::Consumer;
 
+  static constexpr std::uint64_t kOpeningBytes = 16 << 20;
+
   /// Checks that the inputs exist, and reads the first header and the population table.
   SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices);
 
@@ -38,6 +40,13 @@ class SiteReader {
   /// sums in place of sites. Can be called once.
   void read(const PositionRules& positions, std::span<const Region> wanted, const SumPlan* plan,
             const Consumer& consume);
+
+  /// Whether `read` went straight to the wanted parts of the first input.
+  [[nodiscard]] bool skipped_opening() const { return skipped_opening_; }
+
+  /// Reads the start of the first input again, as far as kOpeningRecords, kOpeningBytes of text or
+  /// the first damage. May be called by a Consumer once `skipped_opening`.
+  void read_opening(const std::function<void(const SiteBatch&)>& observe);
 
   /// Contigs that an index shows to have records, whether read or not, with their lengths or 0.
   [[nodiscard]] const std::map<std::string, std::int64_t>& indexed_contigs() const {
@@ -55,6 +64,7 @@ class SiteReader {
   };
 
   bool submit_next(OrderedTasks<Step>& steps);
+  void set_up_decoding(Input& input, const PositionRules& positions);
   void prepare(Input& input, const std::string& path);
   void take(Step step);
   void read_alignment(const Input& input);
@@ -71,6 +81,7 @@ class SiteReader {
   Cohort cohort_;
   std::map<std::string, std::int64_t> indexed_contigs_;
   std::uint64_t gpu_text_bytes_ = 0;
+  bool skipped_opening_ = false;
 
   // Set for the time of `read`.
   const PositionRules* positions_ = nullptr;

@@ -18,7 +18,7 @@ std::string describe(const Region& region) {
   return text + ';';
 }
 
-std::string read(std::string_view text, const std::string& feature = "") {
+std::string regions_in(std::string_view text, const std::string& feature = "") {
   TextFile file(text, "f");
   std::string result;
   for (const Region& region : read_regions(file, feature)) result += describe(region);
@@ -45,47 +45,47 @@ TEST(Bed, ReadsEverySpelling) {
            "Table 2. My genes\nchrom\tstart\tend\tname\nc\t5\t100,000\tg\nb\t0\t9\t\t\n",
            "\"chr\"\t\"start\"\t\"end\"\n\"c\"\t5.0\t1e+05\t\"g\"\n\"b\"\t0\t9\n",
        }) {
-    EXPECT_EQ(read(text), "g@c 6-100000;b:1-9@b 1-9;") << text;
+    EXPECT_EQ(regions_in(text), "g@c 6-100000;b:1-9@b 1-9;") << text;
   }
-  EXPECT_EQ(read("c\t5\t5\tan insertion\n"), "an insertion@c 6-5;");
-  EXPECT_EQ(read("track\t1\t5000000000\tg\n"), "g@track 2-5000000000;");
+  EXPECT_EQ(regions_in("c\t5\t5\tan insertion\n"), "an insertion@c 6-5;");
+  EXPECT_EQ(regions_in("track\t1\t5000000000\tg\n"), "g@track 2-5000000000;");
 }
 
 TEST(Bed, RefusesWithLineAndCause) {
-  EXPECT_REFUSAL(read("c\t9\t5\n"), "f:1: the end 5 is before the start 9");
-  EXPECT_REFUSAL(read("c\t1\t5\nc\t7\n"), "f:2: a BED line needs");
+  EXPECT_REFUSAL(regions_in("c\t9\t5\n"), "f:1: the end 5 is before the start 9");
+  EXPECT_REFUSAL(regions_in("c\t1\t5\nc\t7\n"), "f:2: a BED line needs");
   for (const char* start :
        {"-1", "1.5", "1.000", "1,00", "1.23E+08", "1e+99", "99999999999999999999"}) {
-    EXPECT_REFUSAL(read(fmt::format("c\t{}\t9\n", start)), "in column 2 is not a position")
+    EXPECT_REFUSAL(regions_in(fmt::format("c\t{}\t9\n", start)), "in column 2 is not a position")
         << start;
   }
-  EXPECT_REFUSAL(read("c\t1\tx\nc\t1\t5\n"), "f:1: 'x' in column 3 is not a position");
+  EXPECT_REFUSAL(regions_in("c\t1\tx\nc\t1\t5\n"), "f:1: 'x' in column 3 is not a position");
   for (const char* first : {"c\tNA\tNA", "c,1,5,a b", "g;c:1:5", "g\tc:1:x", "@HD\tVN:1.0"}) {
-    EXPECT_REFUSAL(read(fmt::format("{}\nc\t1\t5\n", first)), "f:1: the line is not a region")
+    EXPECT_REFUSAL(regions_in(fmt::format("{}\nc\t1\t5\n", first)), "f:1: the line is not a region")
         << first;
   }
-  EXPECT_REFUSAL(read("# nothing\n"), "lists no regions");
+  EXPECT_REFUSAL(regions_in("# nothing\n"), "lists no regions");
 }
 
 TEST(Bed, TakesFeaturesFromBlocks) {
   const char* const text =
       "c\t100\t200\tg\t0\t+\t110\t190\t0\t2\t20,30,\t0,70,\n"
       "c\t300\t400\trna\t0\t+\t300\t300\t0\t1\t100\t0\n";
-  EXPECT_EQ(read(text), "g@c 101-200;rna@c 301-400;");
-  EXPECT_EQ(read(text, "exon"), "g@c 101-120 171-200;rna@c 301-400;");
-  EXPECT_EQ(read(text, "CDS"), "g@c 111-120 171-190;");
-  EXPECT_REFUSAL(read(text, "intron"), "Choose exon or CDS");
-  EXPECT_REFUSAL(read("c\t0\t9\tg\t0\t+\t0\t9\t0\t2\t9\t0\n", "exon"), "f:1: the blocks");
-  EXPECT_REFUSAL(read("c\t0\t9\n", "CDS"), "leave out --feature");
+  EXPECT_EQ(regions_in(text), "g@c 101-200;rna@c 301-400;");
+  EXPECT_EQ(regions_in(text, "exon"), "g@c 101-120 171-200;rna@c 301-400;");
+  EXPECT_EQ(regions_in(text, "CDS"), "g@c 111-120 171-190;");
+  EXPECT_REFUSAL(regions_in(text, "intron"), "Choose exon or CDS");
+  EXPECT_REFUSAL(regions_in("c\t0\t9\tg\t0\t+\t0\t9\t0\t2\t9\t0\n", "exon"), "f:1: the blocks");
+  EXPECT_REFUSAL(regions_in("c\t0\t9\n", "CDS"), "leave out --feature");
 }
 
 TEST(GeneList, ReadsNamesAndSpans) {
-  EXPECT_EQ(read("my gene\t01:5:9\t+1000\r\nsnp\t2:7\r\nh\tHLA:1:3:4\nd\t2:1-3"),
+  EXPECT_EQ(regions_in("my gene\t01:5:9\t+1000\r\nsnp\t2:7\r\nh\tHLA:1:3:4\nd\t2:1-3"),
             "my gene@01 5-9;snp@2 7-7;h@HLA:1 3-4;d@2 1-3;");
-  EXPECT_EQ(read("c:5-9\n"), "c:5-9@c 5-9;");
-  EXPECT_REFUSAL(read("g\t1:5:9\nh\t1:x:9\n"), "f:2: '1:x:9' is not a span");
-  EXPECT_REFUSAL(read("g\t1:9:5\n"), "f:1: '1:9:5' holds no base");
-  EXPECT_REFUSAL(read("g\t1:5:9\n", "CDS"), "leave out --feature");
+  EXPECT_EQ(regions_in("c:5-9\n"), "c:5-9@c 5-9;");
+  EXPECT_REFUSAL(regions_in("g\t1:5:9\nh\t1:x:9\n"), "f:2: '1:x:9' is not a span");
+  EXPECT_REFUSAL(regions_in("g\t1:9:5\n"), "f:1: '1:9:5' holds no base");
+  EXPECT_REFUSAL(regions_in("g\t1:5:9\n", "CDS"), "leave out --feature");
 }
 
 TEST(Gff, JoinsThePiecesOfEachGene) {
@@ -96,27 +96,27 @@ TEST(Gff, JoinsThePiecesOfEachGene) {
       gff("CDS", 20, 30, "ID=p;Parent=t1") + gff("CDS", 25, 35, "Note=5\" end;Parent=t2,t3") +
       "###\n" + gff("ncRNA_gene", 200, 300, "ID=g2") + gff("mRNA", 500, 600, "ID=t3;Parent=g3") +
       gff("gene", 500, 600, "ID=g3") + "##FASTA\n>c\nACGT\n";
-  EXPECT_EQ(read(text), "a;b c 5%@c 10-90;g2@c 200-300;g3@c 500-600;");
-  EXPECT_EQ(read(text, "CDS"), "a;b c 5%@c 20-35 60-70;g3@c 25-35 510-520;");
-  EXPECT_EQ(read(text, "gene"), "a;b c 5%@c 10-90;g3@c 500-600;");
-  EXPECT_REFUSAL(read(text, "CSD"), "no line has the type 'CSD'. Did you mean 'CDS'?");
+  EXPECT_EQ(regions_in(text), "a;b c 5%@c 10-90;g2@c 200-300;g3@c 500-600;");
+  EXPECT_EQ(regions_in(text, "CDS"), "a;b c 5%@c 20-35 60-70;g3@c 25-35 510-520;");
+  EXPECT_EQ(regions_in(text, "gene"), "a;b c 5%@c 10-90;g3@c 500-600;");
+  EXPECT_REFUSAL(regions_in(text, "CSD"), "no line has the type 'CSD'. Did you mean 'CDS'?");
 }
 
 TEST(Gff, UsesTopFeaturesWhereThereAreNoGenes) {
   const std::string text = gff("contig", 1, 999, "ID=c") + gff("exon", 1, 5, "ID=a") +
                            gff("exon", 8, 9, "ID=a") + gff("exon", 20, 25, "Parent=t") +
                            gff("exon", 28, 29, "Parent=t") + gff("repeat", 40, 50, ".");
-  EXPECT_EQ(read(text), "a@c 1-9;t@c 20-29;c:40-50@c 40-50;");
-  EXPECT_EQ(read(text, "exon"), "a@c 1-5 8-9;t@c 20-25 28-29;");
+  EXPECT_EQ(regions_in(text), "a@c 1-9;t@c 20-29;c:40-50@c 40-50;");
+  EXPECT_EQ(regions_in(text, "exon"), "a@c 1-5 8-9;t@c 20-25 28-29;");
 }
 
 TEST(Gff, RefusesWithLineAndCause) {
   const std::string gene = gff("gene", 1, 9, "ID=g");
-  EXPECT_REFUSAL(read(gff("gene", 0, 9, "ID=g")), "f:1: 0 to 9 is not a span");
-  EXPECT_REFUSAL(read(gene + "c . gene 1 9 . + . ID=h\n"), "f:2: a GFF3 or GTF line needs");
-  EXPECT_REFUSAL(read("c . gene 1 9 . + . ID=h Name=x\n"), "f:1: a GFF3 or GTF line needs");
+  EXPECT_REFUSAL(regions_in(gff("gene", 0, 9, "ID=g")), "f:1: 0 to 9 is not a span");
+  EXPECT_REFUSAL(regions_in(gene + "c . gene 1 9 . + . ID=h\n"), "f:2: a GFF3 or GTF line needs");
+  EXPECT_REFUSAL(regions_in("c . gene 1 9 . + . ID=h Name=x\n"), "f:1: a GFF3 or GTF line needs");
   EXPECT_REFUSAL(
-      read(gff("mRNA", 1, 9, "ID=a;Parent=b") + gff("mRNA", 1, 9, "ID=b;Parent=a"), "mRNA"),
+      regions_in(gff("mRNA", 1, 9, "ID=a;Parent=b") + gff("mRNA", 1, 9, "ID=b;Parent=a"), "mRNA"),
       "f:2: the Parent attributes lead in a circle");
 }
 
@@ -124,11 +124,11 @@ TEST(Gtf, NeedsNoGeneLines) {
   const char* const first = R"(note "a; gene_id b"; gene_id "g1"; gene_name "LCT";)";
   const std::string parts = gff("exon", 10, 20, first) + gff("CDS", 15, 20, first) +
                             gff("exon", 40, 50, first) + gff("exon", 7, 8, "gene_id g1;", "Y");
-  EXPECT_EQ(read(parts), "LCT@c 10-50;g1@Y 7-8;");
-  EXPECT_EQ(read(gff("gene", 5, 60, first) + parts), "LCT@c 5-60;g1@Y 7-8;");
-  EXPECT_EQ(read(gff("gene", 5, 60, "g1") + parts), "LCT@c 5-60;g1@Y 7-8;");
-  EXPECT_EQ(read(parts, "exon"), "LCT@c 10-20 40-50;g1@Y 7-8;");
-  EXPECT_EQ(read(parts, "cds"), "LCT@c 15-20;");
+  EXPECT_EQ(regions_in(parts), "LCT@c 10-50;g1@Y 7-8;");
+  EXPECT_EQ(regions_in(gff("gene", 5, 60, first) + parts), "LCT@c 5-60;g1@Y 7-8;");
+  EXPECT_EQ(regions_in(gff("gene", 5, 60, "g1") + parts), "LCT@c 5-60;g1@Y 7-8;");
+  EXPECT_EQ(regions_in(parts, "exon"), "LCT@c 10-20 40-50;g1@Y 7-8;");
+  EXPECT_EQ(regions_in(parts, "cds"), "LCT@c 15-20;");
 }
 
 TEST(Regions, ReadsPublishedFiles) {

@@ -61,6 +61,15 @@ TEST_P(Indexed, ARegionReadsOnlyItsBlocks) {
   }
 }
 
+// Two SNPs alone would look like a file of variants, which has another denominator.
+TEST_P(Indexed, AnIndexDoesNotChangeTheDenominator) {
+  vcf = make_vcf({"a:100", "b:100"},
+                 {"a 1 A . . . GT 0/0", "a 2 A . . . GT 0/0", "a 3 A . . . GT 0/0",
+                  "a 4 A . . . GT 0/0", "b 10 A G . . GT 0/1", "b 20 A G . . GT 0/1"});
+  request.region = "b";
+  expect_same_from_a_share(1);
+}
+
 TEST_P(Indexed, AFewRegionsReadOnlyTheirBlocks) {
   set_regions(
       "chr3\t300000\t305000\tlast\nchr1\t150000\t160000\touter\nchr1\t152000\t153000\tinner\n"
