@@ -23,7 +23,8 @@ add_library(windrow_library STATIC
   decode/batch_builder.cpp decode/site_batch.cpp
   io/alignment.cpp io/annotation.cpp io/bgzf.cpp io/callable_mask.cpp io/chunk_source.cpp
   io/coordinates.cpp io/delimited.cpp io/fasta.cpp io/file.cpp io/gzip_stream.cpp io/header.cpp
-  io/index.cpp io/index_file.cpp io/output_file.cpp io/populations.cpp io/raw_chunk.cpp
+  io/index.cpp io/index_file.cpp io/inflate_repetitive.cpp
+  io/output_file.cpp io/populations.cpp io/raw_chunk.cpp
   io/record_probe.cpp io/region_lines.cpp io/regions.cpp io/side_file.cpp io/text_file.cpp
   io/vcf_header.cpp
   kernels/line_reports.cpp kernels/text_blocks.cpp

@@ -20,7 +20,7 @@ DecodedChunk decode(const RawChunk& chunk, RecordFormat& format, const DecodeCon
   thread_local TextBuffer text;
   text.clear();
   ChunkText reader(chunk, compressed);
-  const auto read_more = [&] { reader.read(text, std::max(kPieceBytes, 2 * text.size())); };
+  const auto read_more = [&] { reader.read(text, std::max(kPieceBytes, 4 * text.size())); };
 
   std::size_t start = RecordFormat::kNone;
   while (start == RecordFormat::kNone && !reader.done()) {

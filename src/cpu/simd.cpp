@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 #include <string>
 
 #include "core/suggest.hpp"
@@ -126,35 +127,55 @@ bool count_diploid(const DiploidJob& job) {
   return true;
 }
 
-/// A bit for each of the 64 bytes from `at`: whether "0/0" or "0|0" follows it, as a whole field.
-HWY_INLINE std::uint64_t before_homozygous_ref(const char* at) {
-  return find(at + 1, '0') & (find(at + 2, '/') | find(at + 2, '|')) & find(at + 3, '0') &
-         (find(at + 4, ':') | find(at + 4, '\t'));
+/// A stretch of a line with calls that need parsing.
+struct Stretch {
+  const char* text;
+  std::uint64_t tabs;
+  std::uint64_t wanted;  ///< The tabs before those calls.
+  std::size_t first_sample;
+};
+
+bool tally_stretches(std::span<const Stretch> stretches, const ColumnsJob& job) {
+  const VcfHead head = *job.head;
+  const std::uint16_t* group_of = job.context->group_of.data();
+  for (const Stretch& stretch : stretches) {
+    for (std::uint64_t wanted = stretch.wanted; wanted != 0; wanted &= wanted - 1) {
+      const std::uint16_t group =
+          group_of[stretch.first_sample + std::popcount(stretch.tabs & ~wanted & (wanted - 1))];
+      const Tallied tallied = tally_call(stretch.text + std::countr_zero(wanted) + 1, head,
+                                         job.context->rules, job.tallies[group]);
+      if (tallied == Tallied::faulty) return false;
+      if (tallied == Tallied::masked && group != job.context->rules.groups) ++*job.masked;
+    }
+  }
+  return true;
 }
 
 const char* count_columns(const ColumnsJob& job) {
-  const VcfHead head = *job.head;
-  const std::uint16_t* group_of = job.context->group_of.data();
+  // Of 64 bytes the last four only serve to see what follows a tab.
+  constexpr unsigned kStep = 60;
   const std::size_t samples = job.context->group_of.size();
-  const bool pass_over_ref = head.simple && head.info.ref != kNoBase;
+  const bool pass_over_ref = job.head->simple && job.head->info.ref != kNoBase;
+  // Which calls need parsing is a toss-up, so the search only lists them, without a branch.
+  std::array<Stretch, 64> stretches;
+  std::size_t listed = 0;
   std::size_t seen = 0;
-  for (const char* at = job.calls - 1;; at += 64) {
-    const std::uint64_t newlines = find(at, '\n');
-    const std::uint64_t tabs = find(at, '\t') & (newlines ^ (newlines - 1));
-    const std::size_t before = seen;
-    seen += static_cast<std::size_t>(std::popcount(tabs));
-    if (seen > samples) return nullptr;
-    std::uint64_t others = job.tallies == nullptr ? 0 : tabs;
-    if (others != 0 && pass_over_ref) others &= ~before_homozygous_ref(at);
-    for (; others != 0; others &= others - 1) {
-      const std::size_t sample = before + std::popcount(tabs & ~others & (others - 1));
-      const std::uint16_t group = group_of[sample];
-      const Tallied tallied = tally_call(at + std::countr_zero(others) + 1, head,
-                                         job.context->rules, job.tallies[group]);
-      if (tallied == Tallied::faulty) return nullptr;
-      if (tallied == Tallied::masked && group != job.context->rules.groups) ++*job.masked;
+  for (const char* at = job.calls - 1;; at += kStep) {
+    const std::uint64_t newlines = find(at, '\n') % (1ULL << kStep);
+    const std::uint64_t all_tabs = find(at, '\t');
+    const std::uint64_t tabs = all_tabs % (1ULL << kStep) & (newlines ^ (newlines - 1));
+    if (job.tallies != nullptr) {
+      const std::uint64_t zeros = pass_over_ref ? find(at, '0') : 0;
+      const std::uint64_t homozygous_ref = zeros >> 1 & (find(at, '/') | find(at, '|')) >> 2 &
+                                           zeros >> 3 & (find(at, ':') | all_tabs) >> 4;
+      stretches[listed] = {at, tabs, tabs & ~homozygous_ref, seen};
+      listed += (tabs & ~homozygous_ref) != 0 ? 1 : 0;
     }
+    seen += static_cast<std::size_t>(std::popcount(tabs));
+    if (newlines == 0 && listed < stretches.size()) continue;
+    if (seen > samples || !tally_stretches({stretches.data(), listed}, job)) return nullptr;
     if (newlines != 0) return seen == samples ? at + std::countr_zero(newlines) + 1 : nullptr;
+    listed = 0;
   }
 }
 

@@ -1,10 +1,8 @@
 #include "cuda/channel.cuh"
 
 #include <algorithm>
-#include <condition_variable>
 #include <cstring>
 #include <exception>
-#include <mutex>
 
 #include "cuda/launch.cuh"
 
@@ -25,32 +23,41 @@ std::size_t aligned(std::size_t bytes) {
   return (bytes + kAlignment - 1) / kAlignment * kAlignment;
 }
 
-struct ChannelPool {
-  ChannelPool() {
-    std::size_t free_bytes = 0;
-    std::size_t total_bytes = 0;
-    check(cudaMemGetInfo(&free_bytes, &total_bytes));
-    vacancies = std::clamp<std::size_t>(free_bytes / (3 * kLargeSlabBytes), 1, tune("T_LANES", 12));
-  }
+std::size_t affordable_channels() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check(cudaMemGetInfo(&free_bytes, &total_bytes));
+  return std::clamp<std::size_t>(free_bytes / (3 * kLargeSlabBytes), 1, tune("T_LANES", 16));
+}
 
-  std::mutex mutex;
-  std::condition_variable returned;
-  std::vector<std::unique_ptr<Channel>> idle;
-  std::size_t vacancies;
-};
-
-ChannelPool& pool() {
-  // Never destroyed: CUDA may be gone by the time that statics are.
-  static auto* const instance = new ChannelPool;
-  return *instance;
+// The pools are never destroyed: CUDA may be gone by the time that statics are.
+ResourcePool<Stream>& streams(Turn::Length length) {
+  static auto* const brief = new ResourcePool<Stream>(tune("T_BRIEF", 2));
+  static auto* const lengthy = new ResourcePool<Stream>(tune("T_LONG", 6));
+  return length == Turn::Length::brief ? *brief : *lengthy;
 }
 
 }  // namespace
 
-Channel::Channel() {
+ResourcePool<Channel>& channels() {
+  static auto* const pool = new ResourcePool<Channel>(affordable_channels());
+  return *pool;
+}
+
+Stream::Stream() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  stream_.reset(stream);
+  handle.reset(stream);
+}
+
+Turn::Turn(Channel& channel, Length length) : channel_(channel), stream_(streams(length)) {
+  channel.stream_ = stream_->handle.get();
+}
+
+Turn::~Turn() {
+  if (std::uncaught_exceptions() > 0) cudaStreamSynchronize(channel_.stream_);
+  channel_.arrivals_.clear();
+  channel_.stream_ = nullptr;
 }
 
 void* Channel::allocate_bytes(std::size_t bytes) {
@@ -115,36 +122,6 @@ void Channel::wait() {
 void Channel::recycle() {
   for (Slab& slab : slabs_) slab.used = 0;
   pinned_used_ = 0;
-}
-
-ChannelLease::ChannelLease() {
-  ChannelPool& channels = pool();
-  std::unique_lock lock(channels.mutex);
-  channels.returned.wait(lock, [&] { return !channels.idle.empty() || channels.vacancies > 0; });
-  if (channels.idle.empty()) {
-    channel_ = std::make_unique<Channel>();
-    --channels.vacancies;
-  } else {
-    channel_ = std::move(channels.idle.back());
-    channels.idle.pop_back();
-  }
-  channel_->recycle();
-}
-
-ChannelLease::~ChannelLease() {
-  // After a failure, work may still be queued on the channel, and memory may be short.
-  if (std::uncaught_exceptions() > 0) {
-    cudaStreamSynchronize(channel_->stream());
-    channel_.reset();
-  }
-  ChannelPool& channels = pool();
-  const std::lock_guard lock(channels.mutex);
-  if (channel_) {
-    channels.idle.push_back(std::move(channel_));
-  } else {
-    ++channels.vacancies;
-  }
-  channels.returned.notify_one();
 }
 
 }  // namespace windrow

@@ -7,15 +7,30 @@
 #include <span>
 #include <vector>
 
+#include "core/resource_pool.hpp"
+
 namespace windrow {
 
-/// A stream with its own pinned and device memory, which one thread uses for one chunk at a time.
-/// Several channels together keep reading, copying and kernels overlapped.
+template <auto kRelease>
+struct Release {
+  template <class Handle>
+  void operator()(Handle handle) const {
+    kRelease(handle);
+  }
+};
+
+struct Stream {
+  Stream();
+
+  std::unique_ptr<CUstream_st, Release<cudaStreamDestroy>> handle;
+};
+
+/// Pinned and device memory, which one thread uses for one chunk at a time. Several channels
+/// together keep reading, copying and kernels overlapped.
 class Channel {
  public:
-  Channel();
-
-  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  /// That of the current Turn.
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
 
   /// Device memory, aligned to 256 bytes, until the next `recycle`.
   template <class T>
@@ -43,17 +58,12 @@ class Channel {
 
   void wait();
 
-  /// Makes all memory available again. Nothing may be running.
+  /// Makes all memory available again, between turns.
   void recycle();
 
  private:
-  template <auto kRelease>
-  struct Release {
-    template <class Handle>
-    void operator()(Handle handle) const {
-      kRelease(handle);
-    }
-  };
+  friend class Turn;
+
   struct Slab {
     std::unique_ptr<char, Release<cudaFree>> memory;
     std::size_t size;
@@ -68,7 +78,7 @@ class Channel {
   void upload_bytes(void* to, const char* from, std::size_t bytes);
   void download_bytes(char* to, const char* from, std::size_t bytes);
 
-  std::unique_ptr<CUstream_st, Release<cudaStreamDestroy>> stream_;
+  cudaStream_t stream_ = nullptr;
   std::vector<Slab> slabs_;
   std::unique_ptr<char, Release<cudaFreeHost>> pinned_;
   std::size_t pinned_size_ = 0;
@@ -76,18 +86,27 @@ class Channel {
   std::vector<Arrival> arrivals_;
 };
 
-/// The use of one of the process's channels, waited for if all are busy.
-class ChannelLease {
- public:
-  ChannelLease();
-  ChannelLease(const ChannelLease&) = delete;
-  ChannelLease& operator=(const ChannelLease&) = delete;
-  ~ChannelLease();
+/// The process's channels.
+ResourcePool<Channel>& channels();
 
-  Channel& operator*() const { return *channel_; }
+/// A channel's use of a stream. It ends when all that was queued has run.
+///
+/// There are fewer streams than channels. A GPU has eight hardware queues, and streams that share
+/// one wait for each other. Taking turns also keeps the channels out of step, so that some are on
+/// the GPU while others read.
+class Turn {
+ public:
+  /// Brief work has a stream of its own, so that it does not wait behind inflating.
+  enum class Length { brief, lengthy };
+
+  Turn(Channel& channel, Length length);
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn();
 
  private:
-  std::unique_ptr<Channel> channel_;
+  Channel& channel_;
+  ResourcePool<Stream>::Lease stream_;
 };
 
 }  // namespace windrow

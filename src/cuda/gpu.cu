@@ -39,6 +39,7 @@ std::optional<DecodedChunk> decode(Channel& channel, const RawChunk& chunk,
   // Offsets within a line have 32 bits.
   if (!layout || layout->text_bytes > limits::kLineBytes) return std::nullopt;
   char* bytes = channel.allocate<char>(loaded + kTextPadding);
+  std::optional<Turn> turn(std::in_place, channel, Turn::Length::lengthy);
   check(cudaMemcpyAsync(bytes, staged, loaded, cudaMemcpyHostToDevice, channel.stream()));
   const std::optional<DeviceText> text =
       make_text(channel, bytes, chunk.compressed, *layout, context.samples.size());
@@ -65,19 +66,23 @@ std::optional<DecodedChunk> decode(Channel& channel, const RawChunk& chunk,
   download_text(channel, decoded.trail, text->text + end, decoded.text_bytes - end);
   download_text(channel, names, table.names, std::min(counters.name_bytes, table.name_room));
   channel.wait();
+  turn.reset();
   if (decoded.lines == 0) return decoded;
 
   std::optional<SiteBatch> batch = index_sites(reports, interior, names, *context.positions);
   if (!batch) return std::nullopt;
   if (plan != nullptr) {
-    decoded.interior.sums =
-        sum_segments(channel, cut_segments(*batch, plan->edges), table.counts, *plan);
+    Segments segments = cut_segments(*batch, plan->edges);
+    turn.emplace(channel, Turn::Length::brief);
+    decoded.interior.sums = sum_segments(channel, std::move(segments), table.counts, *plan);
     batch->sites = std::vector<Site>();
   } else {
     batch->counts.resize(reports.size() * context.rules.groups);
+    turn.emplace(channel, Turn::Length::brief);
     channel.download(batch->counts.data(), table.counts, batch->counts.size());
     channel.wait();
   }
+  turn.reset();
   decoded.interior.batch = std::move(*batch);
   decoded.working_bytes =
       working_bytes(reports.size(), context.rules.groups, decoded.interior.sums) +
@@ -106,8 +111,9 @@ void start_gpu() {
 
 DecodedChunk decode_on_gpu(const RawChunk& chunk, const DecodeContext& context,
                            const SumPlan* plan) {
-  const ChannelLease lease;
-  std::optional<DecodedChunk> decoded = decode(*lease, chunk, context, plan);
+  ResourcePool<Channel>::Lease channel(channels());
+  channel->recycle();
+  std::optional<DecodedChunk> decoded = decode(*channel, chunk, context, plan);
   if (!decoded) decoded.emplace().declined = true;
   return std::move(*decoded);
 }

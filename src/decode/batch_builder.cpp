@@ -56,7 +56,7 @@ void BatchBuilder::note_record(const RecordInfo& record) {
   position_ = record.position;
   run().last_record = position_;
   if (opening_ < kOpeningRecords) {
-    ++opening_;
+    if (opening_++ == 0) run().opening.reserve(std::min(batch_.sites.capacity(), kOpeningRecords));
     run().opening.push_back({record.position, record.last, record.invariant});
   }
   if (record.fate != Fate::used) ++batch_.tally.by_fate[static_cast<std::size_t>(record.fate)];

@@ -9,6 +9,7 @@
 
 #include "core/data_error.hpp"
 #include "core/host_device.hpp"
+#include "io/inflate_repetitive.hpp"
 
 namespace windrow {
 namespace {
@@ -16,6 +17,9 @@ namespace {
 constexpr std::string_view kMagic = "\x1f\x8b\x08\x04";
 constexpr std::size_t kFixedHeaderBytes = 12;
 constexpr std::size_t kTrailerBytes = 8;
+
+/// Blocks that inflate this many times over are mostly runs. libdeflate is faster on the others.
+constexpr std::size_t kRepetitiveRatio = 24;
 
 /// The size of the block, from the BC subfield among `extra`; 0 if there is none.
 std::uint32_t stated_size(std::string_view extra) {
@@ -72,7 +76,10 @@ void inflate_bgzf_block(const BgzfBlock& block, std::uint64_t file_offset, char*
   if (block.state == BgzfBlock::State::invalid) {
     fail("is not a BGZF block: the file is corrupt, or something else was appended to it");
   }
-  if (libdeflate_deflate_decompress(decompressor(), block.deflated.data(), block.deflated.size(),
+  const bool inflated = block.text_bytes >= kRepetitiveRatio * block.deflated.size() &&
+                        inflate_repetitive(block.deflated, out, block.text_bytes);
+  if (!inflated &&
+      libdeflate_deflate_decompress(decompressor(), block.deflated.data(), block.deflated.size(),
                                     out, block.text_bytes, nullptr) != LIBDEFLATE_SUCCESS) {
     fail("cannot be inflated: the file is corrupt");
   }

@@ -26,8 +26,8 @@ BgzfBlock parse_bgzf_block(std::string_view bytes);
 /// block, so the caller must check that the block before it ends there.
 std::size_t find_bgzf_block(std::string_view bytes);
 
-/// Inflates a block into `out`, which has room for its `text_bytes`, and checks the CRC.
-/// Throws DataError, naming `file_offset`, unless the block is whole and sound.
+/// Inflates a block into `out`, which has room for its `text_bytes` and kTextPadding, and checks
+/// the CRC. Throws DataError, naming `file_offset`, unless the block is whole and sound.
 void inflate_bgzf_block(const BgzfBlock& block, std::uint64_t file_offset, char* out);
 
 }  // namespace windrow

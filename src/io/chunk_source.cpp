@@ -81,9 +81,9 @@ std::uint64_t ChunkSource::queue_block_part(std::uint64_t offset, std::size_t fr
                     0);
   file_->read_at(offset, bytes.data(), bytes.size());
   const BgzfBlock block = parse_bgzf_block(bytes);
-  std::string text(block.text_bytes, 0);
+  std::string text(block.text_bytes + kTextPadding, 0);
   inflate_bgzf_block(block, offset, text.data());
-  text.resize(std::min(to, text.size()));
+  text.resize(std::min<std::size_t>(to, block.text_bytes));
   queued_.push_back(text_chunk(text.erase(0, from)));
   return offset + block.size;
 }

@@ -68,18 +68,9 @@ WINDROW_HD bool count_four_byte_calls(Warp warp, const Columns& columns, const V
   const std::uint32_t ref = homozygous_ref_word(columns.text + first);
   const Base alt = head.alleles[1];
   bool sound = true;
-  Quad next{};
-  std::uint32_t after_next = 0;
-  const auto fetch = [&](std::uint32_t at) {
-    if (at >= columns.end) return;
-    next = load<Quad>(columns.text + at);
-    after_next = load<std::uint32_t>(columns.text + at + sizeof(Quad));
-  };
-  fetch(warp.lane() * sizeof(Quad));
   for (std::uint32_t at = warp.lane() * sizeof(Quad); at < columns.end; at += kRowBytes) {
-    const Quad quad = next;
-    const std::uint32_t after = after_next;
-    fetch(at + kRowBytes);
+    const Quad quad = load<Quad>(columns.text + at);
+    const auto after = load<std::uint32_t>(columns.text + at + sizeof(Quad));
     Quad changes;
     WINDROW_UNROLL
     for (unsigned i = 0; i < 4; ++i) {

@@ -49,8 +49,9 @@ void BackEnds::expect(const Input& input, double text_bytes) {
   });
 }
 
-DecodedChunk BackEnds::decode(const RawChunk& chunk, const Input& input, const SumPlan* plan) {
-  if (uses_gpu(input)) {
+DecodedChunk BackEnds::decode(const RawChunk& chunk, const Input& input, const SumPlan* plan,
+                              bool urgent) {
+  if (uses_gpu(input) && !urgent) {
     try {
       DecodedChunk decoded = decode_on_gpu(chunk, input.context, plan);
       if (!decoded.declined) return decoded;

@@ -27,8 +27,8 @@ class BackEnds {
 
   [[nodiscard]] bool uses_gpu(const Input& input) const;
 
-  /// Safe from any thread.
-  DecodedChunk decode(const RawChunk& chunk, const Input& input, const SumPlan* plan);
+  /// Safe from any thread. An `urgent` chunk stays on the CPU, which answers sooner.
+  DecodedChunk decode(const RawChunk& chunk, const Input& input, const SumPlan* plan, bool urgent);
 
   /// Says why an input does not go where it was asked to, or why the GPU was given up.
   void explain(const Input& input, Notices& notices);

@@ -25,14 +25,16 @@ void ChunkSizer::observe(const RawChunk& chunk, const DecodedChunk& decoded) {
   blend(working_bytes_, decoded.working_bytes + 1);
 }
 
-std::size_t ChunkSizer::next(bool for_gpu, bool held) const {
-  if (!has_observed()) return static_cast<std::size_t>(16 * kKiB);
+std::size_t ChunkSizer::next(bool for_gpu, bool held) {
+  if (!has_observed()) return static_cast<std::size_t>(8 * kKiB);
   const double text = for_gpu ? static_cast<double>(kGpuChunkTextBytes) : 12 * kMiB;
   const double working =
       std::max(for_gpu ? 64 * kMiB : kMiB, 8.0 * static_cast<double>(row_bytes_));
   double bytes = text * bytes_ / text_;
   if (for_gpu) {
-    bytes = std::min(bytes, static_cast<double>(kGpuChunkBytes));
+    // The first chunks grow from small ones, so that the GPU does not wait for all to be read.
+    gpu_share_ = std::min(1.0, gpu_share_ + 1.0 / 8);
+    bytes = gpu_share_ * std::min(bytes, static_cast<double>(kGpuChunkBytes));
   } else if (held) {
     bytes = std::min(bytes, kMiB);
   }

@@ -23,12 +23,13 @@ class ChunkSizer {
   [[nodiscard]] double text_per_byte() const { return has_observed() ? text_ / bytes_ : 1; }
 
   /// `held` is whether the whole chunk will be in memory, as all but a plain file's are.
-  [[nodiscard]] std::size_t next(bool for_gpu, bool held) const;
+  std::size_t next(bool for_gpu, bool held);
 
  private:
   unsigned threads_;
   std::size_t row_bytes_;
   std::uint64_t input_bytes_;
+  double gpu_share_ = 0;
   // Sums over recent chunks.
   double bytes_ = 0;
   double text_ = 0;

@@ -8,6 +8,7 @@
 
 #include "cpu/alignment_sites.hpp"
 #include "cpu/cpu_decoder.hpp"
+#include "cuda/gpu.hpp"
 #include "io/bgzf.hpp"
 #include "io/file.hpp"
 #include "io/index.hpp"
@@ -140,8 +141,10 @@ bool SiteReader::submit_next(OrderedTasks<Step>& steps) {
           : sizer_->next(back_ends_.uses_gpu(*next_input_), source.chunks_are_held());
   Step step{next_input_, next_input_->format ? source.next(bytes) : std::nullopt, {}};
   if (!step.chunk) next_input_.reset();
-  steps.push([this, step = std::move(step)]() mutable {
-    if (step.chunk) step.decoded = back_ends_.decode(*step.chunk, *step.input, plan_);
+  // Everything waits for the chunk by which the others are sized.
+  const bool urgent = !sizer_->has_observed() && progress_.bytes_total > kGpuChunkBytes;
+  steps.push([this, urgent, step = std::move(step)]() mutable {
+    if (step.chunk) step.decoded = back_ends_.decode(*step.chunk, *step.input, plan_, urgent);
     return std::move(step);
   });
   return true;

@@ -47,6 +47,7 @@ class SteadyState : public Command {
 
  private:
   double time_scan() {
+    std::filesystem::remove(job_options.output);  // Or this scan would pay for freeing the last.
     Job job(job_options);
     summary_ = scan(request_, [&](std::string_view text) { job.write(text); });
     job.finish();
