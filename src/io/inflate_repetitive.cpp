@@ -30,7 +30,7 @@ constexpr Meaning graded(unsigned symbol, unsigned mantissa, unsigned least) {
 }
 
 /// The 286 literals and lengths, then the 30 distances.
-constexpr auto kMeanings = [] {
+constexpr auto kSymbols = [] {
   std::array<Meaning, 316> meanings;
   for (std::uint16_t i = 0; i < 256; ++i) meanings[i] = {0, Meaning::kLiteral, i};
   meanings[256].extra = Meaning::kEnd;
@@ -120,10 +120,10 @@ struct Codebooks {
                                                          11, 4,  12, 3, 13, 2, 14, 1, 15};
     const unsigned literal_count = 257 + bits.take(5);
     const unsigned total = literal_count + 1 + bits.take(5);
-    std::array<std::uint8_t, kMeanings.size()> sizes{};
+    std::array<std::uint8_t, kSymbols.size()> sizes{};
     for (unsigned i = 0, given = 4 + bits.take(4); i < given; ++i) sizes[kOrder[i]] = bits.take(3);
     if (literal_count > 286 || total - literal_count > 30 ||
-        !lengths.build(sizes.data(), kOrder.size(), kMeanings.data())) {
+        !lengths.build(sizes.data(), kOrder.size(), kSymbols.data())) {
       return false;
     }
     for (unsigned i = 0; i < total;) {
@@ -139,8 +139,8 @@ struct Codebooks {
       std::fill_n(&sizes[i], repeats, code.value == 16 ? sizes[i - 1] : 0);
       i += repeats;
     }
-    return literals.build(sizes.data(), literal_count, kMeanings.data()) &&
-           distances.build(&sizes[literal_count], total - literal_count, &kMeanings[286]);
+    return literals.build(sizes.data(), literal_count, kSymbols.data()) &&
+           distances.build(&sizes[literal_count], total - literal_count, &kSymbols[286]);
   }
 };
 
