@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "windrow/run.hpp"
+
+namespace windrow::cate {
+
+/// A line of the gene list of `-m`.
+struct MkGene {
+  std::string name;
+  std::string contig;  ///< Echoed, never matched.
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+  std::string alignment;  ///< The third column: a BLASTN report. Needed in GENE mode.
+};
+
+/// The McDonald-Kreitman test of one population. Strings are the values of the keys named.
+struct MkJob {
+  std::vector<std::string> inputs;  ///< VCF or BCF files of one chromosome, in order. May be none.
+  std::vector<MkGene> genes;
+  std::string reference;       ///< "Reference genome mk".
+  std::string alignment_mode;  ///< "Alignment mode": GENE or CHROM, in any case.
+  std::string alignment_file;  ///< "Alignment file". Needed in CHROM mode.
+  std::string orf_known;       ///< "ORF known": true unless "No".
+  std::string start_codons;    ///< "Start codon(s)". Needed if the ORF is not known.
+  std::string stop_codons;     ///< "Stop codon(s)". Likewise.
+  std::string genetic_code;    ///< "Genetic code".
+  RunOptions run;
+};
+
+/// Hands the whole .mc table, header included, to `write`. Throws Error.
+void write_mk_table(const MkJob& job, const TextSink& write);
+
+}  // namespace windrow::cate
