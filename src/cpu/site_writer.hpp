@@ -19,6 +19,7 @@ inline void add_tallied_site(BatchBuilder& builder, const DecodeContext& context
     counts.push_back(finish_counts(tallies[group], context.group_sizes[group], ref));
   }
   site.row = static_cast<std::uint32_t>(start / context.rules.groups);
+  site.ref = ref;
   const Fate fate = judge_site(context.rules, tallies.data(), &counts[start], site.ancestral);
   if (!builder.add_site(site, fate, records)) counts.resize(start);
 }

@@ -18,6 +18,7 @@ struct Site {
   std::uint32_t row;  ///< Its counts start at row * groups.
   Base ancestral;
   bool snp;
+  Base ref = kNoBase;  ///< Of a SNP in a VCF or BCF.
 };
 
 /// Where a record lies, whether it is used or not.

@@ -42,7 +42,7 @@ std::optional<SiteBatch> index_sites(std::span<const LineReport> reports, IndexR
     if (!builder.is_uncovered(record.position)) return std::nullopt;
     builder.batch().tally.masked_calls += report.masked;
     builder.add_site({record.position, record.last, static_cast<std::uint32_t>(line),
-                      record.ancestral, record.snp},
+                      record.ancestral, record.snp, record.ref},
                      report.site_fate, report.records);
   }
 } catch (const DataError&) {

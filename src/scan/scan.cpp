@@ -13,6 +13,7 @@
 #include "scan/denominator.hpp"
 #include "scan/findings.hpp"
 #include "scan/selection.hpp"
+#include "scan/table_writer.hpp"
 #include "scan/window_engine.hpp"
 #include "sites/site_reader.hpp"
 #include "windrow/limits.hpp"

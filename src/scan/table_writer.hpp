@@ -6,23 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "core/interval.hpp"
 #include "core/thread_pool.hpp"
 #include "scan/columns.hpp"
-#include "scan/ledger.hpp"
+#include "scan/window_table.hpp"
 #include "windrow/run.hpp"
 
 namespace windrow {
-
-/// A window whose sums are known.
-struct Window {
-  std::uint64_t row = 0;  ///< Its place in the table. Windows may come in any order.
-  std::string_view contig;
-  Interval bounds;
-  std::string_view name;  ///< Under --regions.
-  std::int64_t callable_bases = 0;
-  std::span<const Ledger::Mark> marks;  ///< Two for each of its pieces.
-};
 
 struct TableFormat {
   std::vector<Column> columns;
@@ -33,19 +22,14 @@ struct TableFormat {
 };
 
 /// Finishes the statistics of windows and prints them, on the pool's threads.
-class TableWriter {
+class TableWriter final : public WindowTable {
  public:
   TableWriter(TableFormat format, ThreadPool& pool, const TextSink& write);
 
-  void add(const Window& window);
-
-  /// Writes what is ready, without waiting.
-  void poll();
-
-  /// Writes all that is left.
-  void finish();
-
-  [[nodiscard]] std::uint64_t windows() const { return windows_; }
+  void add(const Window& window) override;
+  void poll() override;
+  void finish() override;
+  [[nodiscard]] std::uint64_t windows() const override { return windows_; }
 
   /// The columns that were NA in every window.
   [[nodiscard]] std::vector<Column> undefined_columns() const;

@@ -7,12 +7,17 @@
 namespace windrow {
 
 WindowEngine::WindowEngine(WindowMaker& maker, const SumPlan& plan, const PositionRules& positions,
-                           TableWriter& table, Notices& notices)
+                           WindowTable& table, Notices& notices)
+    : WindowEngine(maker, plan.layout.width(), positions, table, notices) {
+  plan_ = &plan;
+}
+
+WindowEngine::WindowEngine(WindowMaker& maker, std::size_t width, const PositionRules& positions,
+                           WindowTable& table, Notices& notices)
     : maker_(maker),
-      plan_(plan),
       table_(table),
       notices_(notices),
-      ledger_(plan.layout.width()),
+      ledger_(width),
       output_(ledger_, table, positions) {}
 
 void WindowEngine::add(SummedBatch summed) {
@@ -27,7 +32,7 @@ void WindowEngine::add(SummedBatch summed) {
       const auto sites = std::span(batch.sites).subspan(run.begin, run.end - run.begin);
       Segments segments;
       cut_run(sites, run.contig, maker_.edges(run.contig, sites), segments);
-      SegmentSums own = sum_segments(std::move(segments), batch.counts, plan_);
+      SegmentSums own = sum_segments(std::move(segments), batch.counts, *plan_);
       ledger_.turn_page(std::move(own.rows));
       for (const SegmentEnd& end : own.ends) ledger_.enter(end);
     } else {

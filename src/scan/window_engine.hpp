@@ -5,7 +5,7 @@
 
 #include "core/notices.hpp"
 #include "scan/ledger.hpp"
-#include "scan/table_writer.hpp"
+#include "scan/window_table.hpp"
 #include "scan/windows.hpp"
 #include "sums/decoded_chunk.hpp"
 
@@ -16,7 +16,11 @@ class WindowEngine {
  public:
   /// `plan` sums the batches of a maker that needs their sites.
   WindowEngine(WindowMaker& maker, const SumPlan& plan, const PositionRules& positions,
-               TableWriter& table, Notices& notices);
+               WindowTable& table, Notices& notices);
+
+  /// For batches that come with rows of `width` sums, and a maker that does not need their sites.
+  WindowEngine(WindowMaker& maker, std::size_t width, const PositionRules& positions,
+               WindowTable& table, Notices& notices);
 
   void add(SummedBatch summed);
 
@@ -31,8 +35,8 @@ class WindowEngine {
   void complete_contig();
 
   WindowMaker& maker_;
-  const SumPlan& plan_;
-  TableWriter& table_;
+  const SumPlan* plan_ = nullptr;
+  WindowTable& table_;
   Notices& notices_;
   Ledger ledger_;
   WindowOutput output_;

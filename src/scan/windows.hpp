@@ -13,7 +13,7 @@
 #include "decode/site_batch.hpp"
 #include "io/regions.hpp"
 #include "scan/ledger.hpp"
-#include "scan/table_writer.hpp"
+#include "scan/window_table.hpp"
 #include "sums/segments.hpp"
 #include "windrow/limits.hpp"
 #include "windrow/scan.hpp"
@@ -32,11 +32,11 @@ struct Contig {
 /// Looks windows up in the ledger and passes them to the table.
 class WindowOutput {
  public:
-  WindowOutput(Ledger& ledger, TableWriter& table, const PositionRules& positions)
+  WindowOutput(Ledger& ledger, WindowTable& table, const PositionRules& positions)
       : ledger_(ledger), table_(table), positions_(positions) {}
 
   [[nodiscard]] Ledger& ledger() const { return ledger_; }
-  [[nodiscard]] TableWriter& table() const { return table_; }
+  [[nodiscard]] WindowTable& table() const { return table_; }
 
   /// Bases of `span` that are on the contig, were asked for and are not masked.
   [[nodiscard]] std::int64_t callable_bases(const Contig& contig, Interval span) const;
@@ -50,7 +50,7 @@ class WindowOutput {
 
  private:
   Ledger& ledger_;
-  TableWriter& table_;
+  WindowTable& table_;
   const PositionRules& positions_;
   std::vector<Ledger::Mark> marks_;
 };

@@ -24,7 +24,8 @@ std::uint32_t allowed_incomplete(double share, std::uint32_t samples) {
 
 }  // namespace
 
-Cohort::Cohort(const ScanRequest& request, std::span<const std::string> samples)
+Cohort::Cohort(const ScanRequest& request, std::span<const std::string> samples,
+               std::vector<Membership> members)
     : request_(request) {
   rules_.min_depth = request.filters.min_depth;
   rules_.min_gq = request.filters.min_gq;
@@ -36,14 +37,15 @@ Cohort::Cohort(const ScanRequest& request, std::span<const std::string> samples)
     populations_.emplace_back();
     listed_.assign(samples.begin(), samples.end());
   } else {
-    read_table(samples);
+    read_table(samples, std::move(members));
   }
 }
 
-void Cohort::read_table(std::span<const std::string> samples) {
+void Cohort::read_table(std::span<const std::string> samples, std::vector<Membership> members) {
+  if (members.empty())
+    members = read_populations(request_.populations, request_.population_column, samples);
   std::set<std::string> in_table;
-  for (Membership& row :
-       read_populations(request_.populations, request_.population_column, samples)) {
+  for (Membership& row : members) {
     listed_.push_back(row.sample);
     in_table.insert(row.population);
     population_of_.emplace(std::move(row.sample), std::move(row.population));

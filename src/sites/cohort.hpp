@@ -8,6 +8,7 @@
 
 #include "core/notices.hpp"
 #include "decode/context.hpp"
+#include "io/populations.hpp"
 #include "windrow/scan.hpp"
 
 namespace windrow {
@@ -16,7 +17,9 @@ namespace windrow {
 class Cohort {
  public:
   /// The populations are those with a sample among `samples`, which are the first input's.
-  Cohort(const ScanRequest& request, std::span<const std::string> samples);
+  /// `members`, if there are any, stand in for the rows of the request's table.
+  Cohort(const ScanRequest& request, std::span<const std::string> samples,
+         std::vector<Membership> members = {});
 
   /// In sorted order. Without a table there is one, whose name is empty.
   [[nodiscard]] const std::vector<std::string>& populations() const { return populations_; }
@@ -29,7 +32,7 @@ class Cohort {
                             Notices& notices) const;
 
  private:
-  void read_table(std::span<const std::string> samples);
+  void read_table(std::span<const std::string> samples, std::vector<Membership> members);
   void compare_with_table(const std::string& name, std::span<const std::string> samples,
                           Notices& notices) const;
 

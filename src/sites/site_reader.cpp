@@ -35,14 +35,15 @@ std::string kind_of(const Input& input) {
 
 }  // namespace
 
-SiteReader::SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices)
+SiteReader::SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices,
+                       std::vector<Membership> members)
     : request_(request),
       pool_(pool),
       notices_(notices),
       progress_(starting_progress(request.inputs)),
       back_ends_(request.run.backend, pool.size()),
       next_input_(std::make_shared<Input>(request.inputs.front())),
-      cohort_(request, next_input_->header.samples) {}
+      cohort_(request, next_input_->header.samples, std::move(members)) {}
 
 void SiteReader::read(const PositionRules& positions, std::span<const Region> wanted,
                       const SumPlan* plan, const Consumer& consume) {

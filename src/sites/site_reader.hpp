@@ -29,7 +29,9 @@ class SiteReader {
   using Consumer = Stitcher::Consumer;
 
   /// Checks that the inputs exist, and reads the first header and the population table.
-  SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices);
+  /// `members` go to the cohort.
+  SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices,
+             std::vector<Membership> members = {});
 
   [[nodiscard]] const Cohort& cohort() const { return cohort_; }
   [[nodiscard]] const Header& first_header() const { return next_input_->header; }
