@@ -18,8 +18,9 @@ endif()
 add_library(windrow_library STATIC
   core/number_format.cpp core/suggest.cpp core/thread_pool.cpp
   cpu/alignment_sites.cpp cpu/bcf_format.cpp cpu/cpu_decoder.cpp cpu/group_masks.cpp
-  cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp cpu/vcf_format.cpp
+  cpu/haplotype_sites.cpp cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp cpu/vcf_format.cpp
   decode/batch_builder.cpp decode/site_batch.cpp
+  haplotype/matrix.cpp haplotype/reader.cpp
   io/alignment.cpp io/annotation.cpp io/bgzf.cpp io/callable_mask.cpp io/chunk_source.cpp
   io/coordinates.cpp io/delimited.cpp io/fasta.cpp io/file.cpp io/gzip_stream.cpp io/header.cpp
   io/index.cpp io/index_file.cpp io/output_file.cpp io/populations.cpp io/raw_chunk.cpp

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cpu/haplotype_sites.hpp"
 #include "cpu/site_writer.hpp"
 
 namespace windrow {
@@ -36,6 +37,8 @@ void add_alignment_columns(std::span<const std::string> sequences, std::size_t f
       tallies[column * stride + context.group_of[sample]].add(calls[letter]);
     }
   }
+  HaplotypeSites haplotypes(context, builder);
+  std::vector<OrderedCall> ordered(context.phasing == Phasing::unused ? 0 : sequences.size());
   for (std::size_t column = 0; column < count; ++column) {
     const auto row = std::span(tallies).subspan(column * stride, stride);
     std::uint32_t bases = 0;
@@ -46,6 +49,15 @@ void add_alignment_columns(std::span<const std::string> sequences, std::size_t f
     record.snp = count_bits(bases) > 1;
     classify(record, context.rules, true, false, true, true);
     builder.note_record(record);
+    if (!ordered.empty()) {
+      for (std::size_t sample = 0; sample < ordered.size(); ++sample) {
+        const char letter = sequences[sample][first + column];
+        ordered[sample] = {calls[static_cast<unsigned char>(letter)],
+                           {base_of(letter == 'U' ? 'T' : letter), kNoBase}};
+      }
+      haplotypes.add(record, kNoBase, ordered);
+      continue;
+    }
     add_tallied_site(builder, context, row,
                      {record.position, record.last, 0, record.ancestral, record.snp}, kNoBase, 1);
   }

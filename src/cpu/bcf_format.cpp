@@ -114,8 +114,7 @@ class BcfFormat final : public RecordFormat {
     std::fill(tallies.begin(), tallies.end(), CallTally{});
     masked = 0;
     const std::size_t samples = context_.samples.size();
-    const bool diploid = gt_.type == BCF_BT_INT8 && gt_.size == 2 && !info_.has_depth &&
-                         !info_.has_gq && info_.ref != kNoBase;
+    const bool diploid = is_plain_diploid();
     if (diploid && simd_.count_diploid_bcf({gt_.bytes.data(), samples, alleles_[1], masks_.get(),
                                             words_.data(), tallies.data()})) {
       return fixed_.length();
@@ -132,7 +131,50 @@ class BcfFormat final : public RecordFormat {
     return fixed_.length();
   }
 
+  std::size_t read_ordered_calls(std::span<OrderedCall> calls, std::uint32_t& masked) override {
+    for (std::size_t sample = 0; sample < calls.size(); ++sample) {
+      const ParsedCall parsed = read_call(sample);
+      OrderedCall& ordered = calls[sample] = {parsed.call};
+      if (parsed.masked && context_.group_of[sample] != context_.rules.groups) ++masked;
+      for (std::size_t copy = 0; !parsed.masked && copy < 2 && copy < gt_.size; ++copy) {
+        const std::int64_t value = gt_.number(sample * gt_.size + copy);
+        if (value < 2) continue;
+        ordered.copies[copy] = alleles_[static_cast<std::uint32_t>(value / 2 - 1)];
+        ordered.other_allele |= ordered.copies[copy] == kNoBase;
+        ordered.phased = copy == 0 || value % 2 == 1;
+      }
+    }
+    return fixed_.length();
+  }
+
+  std::size_t read_diploid_row(std::span<CallTally> tallies, std::span<std::uint64_t> row,
+                               bool& phased) override {
+    const std::size_t samples = context_.samples.size();
+    if (!is_plain_diploid() ||
+        !simd_.count_diploid_bcf({gt_.bytes.data(), samples, first_alt(), masks_.get(),
+                                  words_.data(), tallies.data()})) {
+      return 0;
+    }
+    for (const AltWord* word = words_.data(); word->copies != 0; ++word) {
+      row[word->number] = word->copies;
+    }
+    std::uint64_t common = ~std::uint64_t{0};
+    std::size_t at = 0;
+    for (; at + 8 <= 2 * samples; at += 8) common &= load<std::uint64_t>(&gt_.bytes[at]);
+    constexpr std::uint64_t kPhaseBits = 0x0100010001000100U;
+    phased = (common & kPhaseBits) == kPhaseBits;
+    for (; at < 2 * samples; at += 2) phased &= (gt_.bytes[at + 1] & 1) != 0;
+    return fixed_.length();
+  }
+
+  [[nodiscard]] Base first_alt() const override { return alleles_[1]; }
+
  private:
+  [[nodiscard]] bool is_plain_diploid() const {
+    return gt_.type == BCF_BT_INT8 && gt_.size == 2 && !info_.has_depth && !info_.has_gq &&
+           info_.ref != kNoBase;
+  }
+
   static BcfFixed fixed(std::string_view text, std::size_t at) { return load<BcfFixed>(&text[at]); }
 
   [[nodiscard]] bool starts_record(std::string_view text, std::size_t at) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13,6 +14,14 @@
 #include "io/header.hpp"
 
 namespace windrow {
+
+/// The first two copies of a call, in the order written.
+struct OrderedCall {
+  Call call;
+  std::array<Base, 2> copies{kNoBase, kNoBase};
+  bool phased = true;
+  bool other_allele = false;  ///< It has an allele that is no base, such as `*`.
+};
 
 /// Finds and reads the records of one input. All text is followed by kTextPadding bytes.
 /// Reading throws DataError at a damaged record.
@@ -55,6 +64,16 @@ class RecordFormat {
 
   /// Gives each sample's call. This is the general parser; `count` has fast paths.
   virtual std::size_t read_calls(std::span<ParsedCall> calls) = 0;
+
+  /// As `read_calls`, for haplotypes. Counts the calls that it masks in any group.
+  virtual std::size_t read_ordered_calls(std::span<OrderedCall> calls, std::uint32_t& masked) = 0;
+
+  /// The fast path for haplotypes: diploid calls of alleles 0 and 1. Adds to zeroed `tallies` and
+  /// `row` (see HaplotypeRow), and says if all calls are `phased`. Returns 0 if it gives up.
+  virtual std::size_t read_diploid_row(std::span<CallTally> tallies, std::span<std::uint64_t> row,
+                                       bool& phased) = 0;
+
+  [[nodiscard]] virtual Base first_alt() const = 0;
 };
 
 /// Both keep references to their arguments.

@@ -109,6 +109,7 @@ bool count_diploid(const DiploidJob& job) {
   if (!hn::AllTrue(Bytes(), hn::Eq(stray, hn::Zero(Bytes())))) return false;
   if (end != job.scratch && job.alt == kNoBase) return false;
 
+  end->copies = 0;
   const GroupMasks& masks = *job.masks;
   for (const AltWord* word = job.scratch; word != end; ++word) {
     const std::uint64_t firsts = word->copies;

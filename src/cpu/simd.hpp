@@ -26,7 +26,7 @@ struct DiploidJob {
   std::size_t samples;
   Base alt;
   const GroupMasks* masks;
-  AltWord* scratch;  ///< Room for every word, and one more.
+  AltWord* scratch;  ///< Room for every word and one more. Left ending in one without copies.
   CallTally* tallies;
 };
 

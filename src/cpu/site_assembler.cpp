@@ -24,6 +24,7 @@ SiteAssembler::SiteAssembler(RecordFormat& format, const DecodeContext& context,
       context_(context),
       builder_(builder),
       tallies_(context.rules.groups + 1),
+      haplotypes_(context, builder),
       blocks_(context.samples.size()) {}
 
 void SiteAssembler::feed(std::string_view records) {
@@ -42,8 +43,10 @@ std::size_t SiteAssembler::read_record(std::string_view records) {
   }
   builder_.note_record(record);
   const std::size_t length = record.fate != Fate::used ? format_.skip()
-                             : held_ == Held::nothing  ? begin_site(record, records)
-                                                       : join_site(record, records);
+                             : context_.phasing != Phasing::unused
+                                 ? haplotypes_.read(format_, record)
+                             : held_ == Held::nothing ? begin_site(record, records)
+                                                      : join_site(record, records);
   last_record_ = records.substr(0, length);
   return length;
 }

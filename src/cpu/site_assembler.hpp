@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cpu/haplotype_sites.hpp"
 #include "cpu/open_blocks.hpp"
 #include "cpu/record_format.hpp"
 #include "decode/batch_builder.hpp"
@@ -65,6 +66,7 @@ class SiteAssembler {
   std::vector<ParsedCall> calls_;
   std::vector<MergedCall> merged_;
 
+  HaplotypeSites haplotypes_;
   OpenBlocks blocks_;
   std::int64_t next_in_blocks_ = 1;  ///< Sites before this position have been emitted.
 };

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <vector>
 
@@ -37,6 +38,21 @@ std::string_view column(std::string_view line, std::size_t number) {
 
 std::string_view without_line_end(std::string_view line) {
   return line.substr(0, line.find_last_not_of("\t\r\n") + 1);
+}
+
+/// Moves the even bits to the low half and the odd bits to the high half, which takes
+/// GroupMasks::Layout::text to the order of the columns.
+std::uint64_t unshuffle(std::uint64_t bits) {
+  constexpr std::array<std::uint64_t, 5> kMasks{0x2222222222222222U, 0x0C0C0C0C0C0C0C0CU,
+                                                0x00F000F000F000F0U, 0x0000FF000000FF00U,
+                                                0x00000000FFFF0000U};
+  unsigned shift = 1;
+  for (const std::uint64_t mask : kMasks) {
+    const std::uint64_t swapped = (bits ^ bits >> shift) & mask;
+    bits ^= swapped | swapped << shift;
+    shift *= 2;
+  }
+  return bits;
 }
 
 class VcfFormat final : public RecordFormat {
@@ -129,17 +145,64 @@ class VcfFormat final : public RecordFormat {
       return next - text_.data();
     }
     reset();
-    return for_each_call([&](std::size_t sample, const ParsedCall& parsed) {
+    return for_each_call([&](std::size_t sample, const ParsedCall& parsed, Field /*column*/) {
       tally_sample(context_, sample, parsed, tallies, masked);
     });
   }
 
   std::size_t read_calls(std::span<ParsedCall> calls) override {
-    return for_each_call(
-        [&](std::size_t sample, const ParsedCall& parsed) { calls[sample] = parsed; });
+    return for_each_call([&](std::size_t sample, const ParsedCall& parsed, Field /*column*/) {
+      calls[sample] = parsed;
+    });
   }
 
+  std::size_t read_ordered_calls(std::span<OrderedCall> calls, std::uint32_t& masked) override {
+    return for_each_call([&](std::size_t sample, const ParsedCall& parsed, Field column) {
+      calls[sample] = {parsed.call};
+      if (!parsed.masked) {
+        read_order(column, calls[sample]);
+      } else if (context_.group_of[sample] != context_.rules.groups) {
+        ++masked;
+      }
+    });
+  }
+
+  std::size_t read_diploid_row(std::span<CallTally> tallies, std::span<std::uint64_t> row,
+                               bool& phased) override {
+    const std::size_t length = fixed_width_length();
+    if (length == 0 || !simd_.count_diploid_text({calls(), context_.samples.size(), first_alt(),
+                                                  masks_.get(), words_.data(), tallies.data()})) {
+      return 0;
+    }
+    for (const AltWord* word = words_.data(); word->copies != 0; ++word) {
+      row[word->number] = unshuffle(word->copies);
+    }
+    phased = calls()[1] == '|';
+    return length;
+  }
+
+  [[nodiscard]] Base first_alt() const override { return head_.alleles[1]; }
+
  private:
+  /// The column has been checked by parse_call.
+  void read_order(Field column, OrderedCall& ordered) const {
+    for (unsigned place = 0; place < head_.gt_field && !column.spent(); ++place) column.take(':');
+    if (column.spent()) return;
+    const char* at = column.begin + (detail::is_phase(*column.begin) ? 1 : 0);
+    for (Base& copy : ordered.copies) {
+      if (*at == '.') {
+        ++at;
+      } else {
+        std::uint32_t allele = 0;
+        for (; detail::is_digit(*at); ++at) allele = allele * 10 + static_cast<unsigned>(*at - '0');
+        copy = head_.alleles[allele];
+        ordered.other_allele |= copy == kNoBase;
+      }
+      if (!detail::is_phase(*at)) return;
+      ordered.phased &= *at++ == '|';
+    }
+  }
+
   [[nodiscard]] const char* calls() const { return text_.data() + head_.calls; }
   [[nodiscard]] std::string_view line() const { return text_.substr(0, text_.find('\n') + 1); }
 
@@ -179,7 +242,7 @@ class VcfFormat final : public RecordFormat {
         refuse_call(parsed.fault, context_.samples[sample], without_line_end({at, end}),
                     head_.alleles.size());
       }
-      visit(sample, parsed);
+      visit(sample, parsed, Field{at, end});
       at = end + 1;
     }
     return line().size();

@@ -19,6 +19,9 @@ struct PositionRules {
   std::unique_ptr<FastaFile> ancestral;
 };
 
+/// Whether sites come with their haplotypes and, if so, what becomes of a heterozygote written 0/1.
+enum class Phasing : std::uint8_t { unused, required, as_written };
+
 /// All that a back end needs to turn one input's bytes into sites.
 struct DecodeContext {
   SiteRules rules;
@@ -26,6 +29,7 @@ struct DecodeContext {
   std::vector<std::uint16_t> group_of;     ///< For each sample.
   std::vector<std::uint32_t> group_sizes;  ///< For each group.
   const PositionRules* positions = nullptr;
+  Phasing phasing = Phasing::unused;
 };
 
 }  // namespace windrow

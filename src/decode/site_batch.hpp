@@ -60,12 +60,22 @@ struct RecordTally {
   RecordTally& operator+=(const RecordTally& other);
 };
 
+/// A site's haplotypes. Sample s has bits 2s and 2s + 1 of a row, and a set bit is ALT.
+struct HaplotypeRow {
+  std::size_t start;  ///< In SiteBatch::haplotype_bits.
+  Base ref;
+  Base alt;           ///< kNoBase if the record has none.
+  bool has_haploids;  ///< A second row follows, which marks the copies that do not exist.
+};
+
 /// Consecutive sites of an input.
 struct SiteBatch {
   std::vector<ContigRun> runs;
   std::vector<Site> sites;
   std::vector<AlleleCounts> counts;  ///< A row of SiteRules::groups for each site.
   RecordTally tally;
+  std::vector<HaplotypeRow> haplotypes{};  ///< One for each site, unless Phasing::unused.
+  std::vector<std::uint64_t> haplotype_bits{};
 };
 
 }  // namespace windrow

@@ -76,6 +76,7 @@ void SiteReader::prepare(Input& input, const std::string& path) {
   input.context =
       cohort_.context_for(input.source.name(), std::move(input.header.samples), notices_);
   input.context.positions = positions_;
+  input.context.phasing = phasing_;
   if (input.header.format == InputFormat::vcf) input.format = make_vcf_format(input.context);
   if (input.header.format == InputFormat::bcf) {
     input.format = make_bcf_format(input.context, input.header.bcf);
@@ -123,7 +124,11 @@ bool SiteReader::submit_next(OrderedTasks<Step>& steps) {
 
 void SiteReader::take(Step step) {
   const Input& input = *step.input;
-  if (!input.format) return read_alignment(input);
+  if (!input.format) {
+    stitcher_.reset();
+    stitched_input_ = step.input;
+    return read_alignment(input);
+  }
   if (stitched_input_ != step.input) {
     stitcher_.emplace(input, *builder_, plan_,
                       [this, &input](SummedBatch batch) { deliver(std::move(batch), input); });

@@ -36,6 +36,13 @@ class SiteReader {
   [[nodiscard]] const Cohort& cohort() const { return cohort_; }
   [[nodiscard]] const Header& first_header() const { return next_input_->header; }
 
+  /// Makes each record a site of its own, with its haplotypes. Call it before `read`, which then
+  /// takes no plan, and only with Backend::cpu.
+  void keep_haplotypes(Phasing phasing) { phasing_ = phasing; }
+
+  /// The input of the batch that the consumer is getting.
+  [[nodiscard]] std::shared_ptr<const Input> current_input() const { return stitched_input_; }
+
   /// Reads everything or, if `wanted` is not empty, at least that. With a `plan`, batches hold
   /// sums in place of sites. Can be called once.
   void read(const PositionRules& positions, std::span<const Region> wanted, const SumPlan* plan,
@@ -73,6 +80,7 @@ class SiteReader {
   Cohort cohort_;
   std::map<std::string, std::int64_t> indexed_contigs_;
   std::uint64_t gpu_text_bytes_ = 0;
+  Phasing phasing_ = Phasing::unused;
 
   // Set for the time of `read`.
   const PositionRules* positions_ = nullptr;
