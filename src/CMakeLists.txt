@@ -16,6 +16,10 @@ if(HTS_LIBRARY MATCHES "\\.a$")
 endif()
 
 add_library(windrow_library STATIC
+  cate/mk_job.cpp cate/outgroup_track.cpp
+  coding/alignment_genes.cpp coding/codon_changes.cpp coding/gene.cpp coding/gene_counts.cpp
+  coding/genetic_code.cpp coding/mk.cpp coding/mk_statistics.cpp coding/reference_check.cpp
+  coding/site_class.cpp coding/transcripts.cpp coding/variant_genes.cpp
   core/number_format.cpp core/suggest.cpp core/thread_pool.cpp
   cpu/alignment_sites.cpp cpu/bcf_format.cpp cpu/cpu_decoder.cpp cpu/group_masks.cpp
   cpu/haplotype_sites.cpp cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp cpu/vcf_format.cpp

@@ -62,6 +62,20 @@ struct Filters {
   double max_missing = 1;       ///< Skip sites at which a larger share of the calls lacks a copy.
 };
 
+enum class Degeneracy {
+  any,       ///< Every base, coding or not.
+  zerofold,  ///< Coding bases at which every change is nonsynonymous.
+  fourfold,  ///< Those at which none is.
+};
+
+/// Makes only the bases of one degeneracy callable.
+struct SiteClass {
+  Degeneracy degeneracy = Degeneracy::any;
+  std::string genes;      ///< GFF3 or GTF.
+  std::string reference;  ///< FASTA.
+  int code = 1;           ///< The number of an NCBI genetic code.
+};
+
 struct ScanRequest {
   /// VCF, BCF or FASTA alignments, recognised by content. "-" is standard input.
   std::vector<std::string> inputs;
@@ -82,6 +96,7 @@ struct ScanRequest {
   bool long_format = false;          ///< A row for each window, statistic and population.
 
   RunOptions run;
+  SiteClass site_class;
 };
 
 struct SkippedRecords {

@@ -36,6 +36,7 @@ class Command {
 using Commands = std::vector<std::unique_ptr<Command>>;
 
 std::unique_ptr<Command> make_scan_command();
+std::unique_ptr<Command> make_mk_command();
 std::unique_ptr<Command> make_devices_command();
 
 }  // namespace windrow::cli

@@ -104,13 +104,10 @@ void add_window_options(OptionSet& options, JobOptions& job, Windows& windows,
                .set = [&](Text text) { region = text; }});
 }
 
-void add_population_options(OptionSet& options, JobOptions& job, std::string& table,
-                            std::string& column, std::vector<std::string>& only) {
+void add_population_table_options(OptionSet& options, JobOptions& job, std::string& table,
+                                  std::string& column, const std::string& help) {
   options.begin_group("Populations");
-  options.add({.name = "pops",
-               .placeholder = "FILE",
-               .help = "A table of samples and their populations (default: one for all)",
-               .set = [&](Text path) {
+  options.add({.name = "pops", .placeholder = "FILE", .help = help, .set = [&](Text path) {
                  table = path;
                  job.files_read.push_back(path);
                }});
@@ -119,6 +116,12 @@ void add_population_options(OptionSet& options, JobOptions& job, std::string& ta
                .help = "The column that holds the population (default: 2)",
                .set = [&](Text text) { column = text; },
                .needs = "pops"});
+}
+
+void add_population_options(OptionSet& options, JobOptions& job, std::string& table,
+                            std::string& column, std::vector<std::string>& only) {
+  add_population_table_options(options, job, table, column,
+                               "A table of samples and their populations (default: one for all)");
   options.add({.name = "only",
                .kind = Kind::list,
                .placeholder = "A,B",
@@ -127,11 +130,11 @@ void add_population_options(OptionSet& options, JobOptions& job, std::string& ta
                .needs = "pops"});
 }
 
-void add_callable_option(OptionSet& options, JobOptions& job, Callable& callable,
-                         std::string& bed) {
+void add_callable_option(OptionSet& options, JobOptions& job, Callable& callable, std::string& bed,
+                         const std::string& meaning) {
   options.add({.name = "callable",
                .placeholder = "WHICH",
-               .help = "The denominator: auto (default), all, listed or FILE.bed",
+               .help = meaning + ": auto (default), all, listed or FILE.bed",
                .set = [&](Text text) {
                  const std::string keyword = keyword_or_file(text, {"auto", "all", "listed"});
                  if (keyword == "auto") {
@@ -171,6 +174,43 @@ void add_ancestral_option(OptionSet& options, JobOptions& job, Ancestral& ancest
            ancestral = keyword == "info" ? Ancestral::info : Ancestral::ref;
          }
        }});
+}
+
+void add_iupac_option(OptionSet& options, bool& heterozygotes) {
+  options.add({.name = "iupac",
+               .placeholder = "missing|het",
+               .help = "In alignments, R and the like are missing (default) or heterozygous",
+               .set = [&](Text text) {
+                 heterozygotes = parse_choice(text, {"missing", "het"}) == "het";
+               }});
+}
+
+void add_annotation_options(OptionSet& options, JobOptions& job, std::string& genes,
+                            std::string& reference, int& code, const std::string& needs) {
+  options.add({.name = "genes",
+               .placeholder = "FILE",
+               .help = "GFF3 or GTF; a gene is its longest coding sequence",
+               .set =
+                   [&](Text path) {
+                     genes = path;
+                     job.files_read.push_back(path);
+                   },
+               .needs = needs});
+  options.add(
+      {.name = "reference",
+       .placeholder = "FILE",
+       .help = "The genome that the variants were called against, as FASTA",
+       .set =
+           [&](Text path) {
+             reference = path;
+             job.files_read.insert(job.files_read.end(), {path, path + ".fai", path + ".gzi"});
+           },
+       .needs = needs});
+  options.add({.name = "code",
+               .placeholder = "N",
+               .help = "The NCBI genetic code (default: 1, the standard one)",
+               .set = [&](Text text) { code = static_cast<int>(parse_count(text, 1, 33)); },
+               .needs = needs});
 }
 
 void add_filter_options(OptionSet& options, Filters& filters) {

@@ -17,14 +17,25 @@ void add_input_arguments(OptionSet& options, JobOptions& job, std::vector<std::s
 /// --window, --step, --window-snps, --step-snps, --regions, --feature and --region.
 void add_window_options(OptionSet& options, JobOptions& job, Windows& windows, std::string& region);
 
+/// --pops, which `help` describes, and --pop-column.
+void add_population_table_options(OptionSet& options, JobOptions& job, std::string& table,
+                                  std::string& column, const std::string& help);
+
 /// --pops, --pop-column and --only.
 void add_population_options(OptionSet& options, JobOptions& job, std::string& table,
                             std::string& column, std::vector<std::string>& only);
 
-void add_callable_option(OptionSet& options, JobOptions& job, Callable& callable, std::string& bed);
+void add_callable_option(OptionSet& options, JobOptions& job, Callable& callable, std::string& bed,
+                         const std::string& meaning = "The denominator");
 
 void add_ancestral_option(OptionSet& options, JobOptions& job, Ancestral& ancestral,
                           std::string& source);
+
+void add_iupac_option(OptionSet& options, bool& heterozygotes);
+
+/// --genes, --reference and --code. They go only with the option `needs`, unless that is empty.
+void add_annotation_options(OptionSet& options, JobOptions& job, std::string& genes,
+                            std::string& reference, int& code, const std::string& needs);
 
 /// --biallelic, --keep-filtered, --min-depth, --min-gq and --max-missing.
 void add_filter_options(OptionSet& options, Filters& filters);

@@ -97,12 +97,18 @@ void add_scan_options(OptionSet& options, JobOptions& job, ScanRequest& request)
                .set = [&](const std::string& name) { request.statistics.push_back(name); }});
   add_callable_option(options, job, request.callable, request.callable_bed);
   add_ancestral_option(options, job, request.ancestral, request.ancestral_source);
-  options.add({.name = "iupac",
-               .placeholder = "missing|het",
-               .help = "In alignments, R and the like are missing (default) or heterozygous",
+  add_iupac_option(options, request.iupac_heterozygotes);
+
+  options.begin_group("Coding sites");
+  SiteClass& sites = request.site_class;
+  options.add({.name = "site-class",
+               .placeholder = "0fold|4fold",
+               .help = "Only bases at which every change, or none, alters the amino acid",
                .set = [&](const std::string& text) {
-                 request.iupac_heterozygotes = parse_choice(text, {"missing", "het"}) == "het";
+                 const bool zero = parse_choice(text, {"0fold", "4fold"}) == "0fold";
+                 sites.degeneracy = zero ? Degeneracy::zerofold : Degeneracy::fourfold;
                }});
+  add_annotation_options(options, job, sites.genes, sites.reference, sites.code, "site-class");
 
   add_filter_options(options, request.filters);
   add_output_options(options, job);

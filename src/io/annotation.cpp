@@ -18,15 +18,6 @@
 namespace windrow {
 namespace {
 
-/// What the ninth column says about a line's place in its gene.
-struct Attributes {
-  std::string_view id;
-  std::string_view parents;  ///< Separated by commas.
-  std::string_view name;
-  std::string_view gene_id;  ///< This and the next are GTF's.
-  std::string_view gene_name;
-};
-
 std::string_view take_gtf_value(std::string_view& rest) {
   rest = text::trim(rest);
   if (!rest.starts_with('"')) return text::trim(text::take_until(rest, ';'));
@@ -36,61 +27,10 @@ std::string_view take_gtf_value(std::string_view& rest) {
   return value;
 }
 
-/// Reads both GFF3's `key=value;` and GTF's `key "value";`.
-Attributes parse_attributes(std::string_view rest) {
-  Attributes found;
-  while (!(rest = text::trim(rest)).empty()) {
-    std::size_t length = 0;
-    while (length < rest.size() && rest[length] != '=' && rest[length] != ' ' &&
-           rest[length] != ';') {
-      ++length;
-    }
-    const std::string_view key = rest.substr(0, length);
-    rest = text::trim(rest.substr(length));
-    if (rest.starts_with('=')) {
-      const std::string_view value = text::trim(text::take_until(rest, ';').substr(1));
-      if (key == "ID") found.id = value;
-      if (key == "Parent") found.parents = value;
-      if (key == "Name") found.name = value;
-    } else {
-      const std::string_view value = take_gtf_value(rest);
-      if (key == "gene_id") found.gene_id = value;
-      if (key == "gene_name" || (key == "gene" && found.gene_name.empty())) found.gene_name = value;
-    }
-  }
-  return found;
-}
-
-std::string percent_decode(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    unsigned char byte = 0;
-    const bool escape = text.size() >= 3 && text.front() == '%' &&
-                        std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
-    decoded += escape ? static_cast<char>(byte) : text.front();
-    text.remove_prefix(escape ? 3 : 1);
-  }
-  return text::printable(decoded);
-}
-
-bool is_gene(std::string_view type) {
-  const auto ends_with = [&](std::string_view end) {
-    return type.size() >= end.size() &&
-           text::equal_ignoring_case(type.substr(type.size() - end.size()), end);
-  };
-  return text::equal_ignoring_case(type, "gene") || ends_with("_gene") || ends_with("pseudogene");
-}
-
 bool is_whole_sequence(std::string_view type) {
   constexpr std::array<std::string_view, 6> kTypes = {"region",   "chromosome",  "contig",
                                                       "scaffold", "supercontig", "source"};
   return std::find(kTypes.begin(), kTypes.end(), type) != kTypes.end();
-}
-
-/// Such features make up nine lines in ten, and are never each other's parents.
-bool is_transcript_part(std::string_view type) {
-  return text::equal_ignoring_case(type, "exon") || text::equal_ignoring_case(type, "CDS") ||
-         type.ends_with("UTR") || type.ends_with("_codon");
 }
 
 /// The features of a file and their Parent links, which may point forward.
@@ -100,7 +40,7 @@ class GeneModels {
       : line_(line), feature_(feature) {}
 
   void add_current_line() {
-    const Interval span = current_span();
+    const Interval span = feature_span(line_);
     const std::string_view type = line_[2];
     if (!types_.contains(type)) types_.emplace(type);
     if (contig_ == contigs_.end() || contig_->first != line_[0]) {
@@ -153,20 +93,6 @@ class GeneModels {
   };
   /// For each contig, since the genes of X and Y can share identifiers.
   using Contigs = std::map<std::string, std::unordered_map<std::string, std::size_t>, std::less<>>;
-
-  [[nodiscard]] Interval current_span() const {
-    if (line_.size() < 8 || line_[0].empty()) {
-      line_.file().fail(
-          "a GFF3 or GTF line needs nine columns with tabs between them. Correct it.");
-    }
-    const Interval span{line_.position(3), line_.position(4)};
-    if (span.first < 1 || span.last < span.first) {
-      line_.file().fail(fmt::format(
-          "{} to {} is not a span. GFF3 and GTF count from 1 and put the lower end first.",
-          span.first, span.last));
-    }
-    return span;
-  }
 
   std::size_t node_for(std::string_view id) {
     Node node;
@@ -286,6 +212,69 @@ class GeneModels {
 };
 
 }  // namespace
+
+Attributes parse_attributes(std::string_view rest) {
+  Attributes found;
+  while (!(rest = text::trim(rest)).empty()) {
+    std::size_t length = 0;
+    while (length < rest.size() && rest[length] != '=' && rest[length] != ' ' &&
+           rest[length] != ';') {
+      ++length;
+    }
+    const std::string_view key = rest.substr(0, length);
+    rest = text::trim(rest.substr(length));
+    if (rest.starts_with('=')) {
+      const std::string_view value = text::trim(text::take_until(rest, ';').substr(1));
+      if (key == "ID") found.id = value;
+      if (key == "Parent") found.parents = value;
+      if (key == "Name") found.name = value;
+    } else {
+      const std::string_view value = take_gtf_value(rest);
+      if (key == "gene_id") found.gene_id = value;
+      if (key == "transcript_id") found.transcript_id = value;
+      if (key == "gene_name" || (key == "gene" && found.gene_name.empty())) found.gene_name = value;
+    }
+  }
+  return found;
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string decoded;
+  while (!text.empty()) {
+    unsigned char byte = 0;
+    const bool escape = text.size() >= 3 && text.front() == '%' &&
+                        std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
+    decoded += escape ? static_cast<char>(byte) : text.front();
+    text.remove_prefix(escape ? 3 : 1);
+  }
+  return text::printable(decoded);
+}
+
+bool is_gene(std::string_view type) {
+  const auto ends_with = [&](std::string_view end) {
+    return type.size() >= end.size() &&
+           text::equal_ignoring_case(type.substr(type.size() - end.size()), end);
+  };
+  return text::equal_ignoring_case(type, "gene") || ends_with("_gene") || ends_with("pseudogene");
+}
+
+bool is_transcript_part(std::string_view type) {
+  return text::equal_ignoring_case(type, "exon") || text::equal_ignoring_case(type, "CDS") ||
+         type.ends_with("UTR") || type.ends_with("_codon");
+}
+
+Interval feature_span(const RegionLines& line) {
+  if (line.size() < 8 || line[0].empty()) {
+    line.file().fail("a GFF3 or GTF line needs nine columns with tabs between them. Correct it.");
+  }
+  const Interval span{line.position(3), line.position(4)};
+  if (span.first < 1 || span.last < span.first) {
+    line.file().fail(fmt::format(
+        "{} to {} is not a span. GFF3 and GTF count from 1 and put the lower end first.",
+        span.first, span.last));
+  }
+  return span;
+}
 
 std::vector<Region> read_genes(RegionLines& line, const std::string& feature) {
   GeneModels models(line, feature);

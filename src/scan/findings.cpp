@@ -28,7 +28,8 @@ constexpr std::array<Reason, kFates - 1> kReasons{{
     {Fate::multi_allelic, "with more than two alleles", "Leave out --biallelic."},
     {Fate::too_much_missing, "with too many missing calls",
      "Raise --max-missing, the share that may be missing."},
-    {Fate::not_callable, "outside the callable mask", "Check the coordinates in the BED file."},
+    {Fate::not_callable, "outside the callable mask",
+     "Check the coordinates in the BED file, or in the genes of --site-class."},
     {Fate::outside_regions, "outside the regions", "Check the coordinates of the region."},
 }};
 

@@ -70,7 +70,7 @@ class Scan {
         pool_(request.run.threads),
         reader_(request, pool_, notices_),
         columns_(choose_columns(request.statistics, reader_.cohort().populations())),
-        selection_(request, reader_.first_header()),
+        selection_(request, reader_.first_header(), notices_),
         maker_(make_windows(request.windows, selection_)) {
     if (callable_ == Callable::automatic &&
         reader_.first_header().format == InputFormat::alignment) {

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "coding/site_class.hpp"
 #include "core/suggest.hpp"
 #include "windrow/limits.hpp"
 
@@ -71,7 +72,7 @@ std::string spelling_hint(const std::string& source, std::span<const std::string
 
 }  // namespace
 
-Selection::Selection(const ScanRequest& request, const Header& header)
+Selection::Selection(const ScanRequest& request, const Header& header, const Notices& notices)
     : span_{1, limits::kPosition} {
   const std::vector<std::string> declared = sorted_keys(header.contig_lengths);
   choose_regions(request, declared);
@@ -85,14 +86,13 @@ Selection::Selection(const ScanRequest& request, const Header& header)
     CallableMask mask = read_callable_mask(request.callable_bed);
     namings_.push_back(
         {request.callable_bed, sorted_keys(mask), true, "Nothing on them is callable"});
-    if (positions_.kept) {
-      for (auto& contig : *positions_.kept) {
-        contig.second =
-            BaseSet(intersect(contig.second.intervals(), mask[contig.first].intervals()));
-      }
-    } else {
-      positions_.kept = std::move(mask);
-    }
+    keep_only(std::move(mask));
+  }
+  if (request.site_class.degeneracy != Degeneracy::any) {
+    CallableMask mask = coding::bases_of_class(request.site_class, notices);
+    namings_.push_back(
+        {request.site_class.genes, sorted_keys(mask), true, "No site on them is of the class"});
+    keep_only(std::move(mask));
   }
   if (request.ancestral == Ancestral::fasta) {
     positions_.ancestral = std::make_unique<FastaFile>(request.ancestral_source);
@@ -106,6 +106,16 @@ Selection::Selection(const ScanRequest& request, const Header& header)
       throw Error(
           fmt::format("{}: it has no contig in common with the input.{}", naming.source, hint));
     }
+  }
+}
+
+void Selection::keep_only(CallableMask mask) {
+  if (!positions_.kept) {
+    positions_.kept = std::move(mask);
+    return;
+  }
+  for (auto& contig : *positions_.kept) {
+    contig.second = BaseSet(intersect(contig.second.intervals(), mask[contig.first].intervals()));
   }
 }
 

@@ -17,7 +17,7 @@ namespace windrow {
 class Selection {
  public:
   /// Reads the files. Throws at once if they spell every contig otherwise than `header` does.
-  Selection(const ScanRequest& request, const Header& header);
+  Selection(const ScanRequest& request, const Header& header, const Notices& notices = Notices({}));
 
   [[nodiscard]] const PositionRules& positions() const { return positions_; }
 
@@ -43,6 +43,7 @@ class Selection {
     std::string consequence;  ///< For the contigs that are not covered.
   };
 
+  void keep_only(CallableMask mask);
   void choose_regions(const ScanRequest& request, std::span<const std::string> declared);
 
   PositionRules positions_;

@@ -12,17 +12,13 @@
 #include "windrow/limits.hpp"
 
 namespace windrow {
-namespace {
 
-/// The most of `samples` calls whose share is not above `share`.
 std::uint32_t allowed_incomplete(double share, std::uint32_t samples) {
   if (share >= 1) return ~0U;
   auto most = static_cast<std::uint32_t>(share * samples) + 1;
   while (most > 0 && static_cast<double>(most) / samples > share) --most;
   return most;
 }
-
-}  // namespace
 
 Cohort::Cohort(const ScanRequest& request, std::span<const std::string> samples,
                std::vector<Membership> members)

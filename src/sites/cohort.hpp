@@ -13,6 +13,9 @@
 
 namespace windrow {
 
+/// The most of `samples` calls whose share is not above `share`.
+std::uint32_t allowed_incomplete(double share, std::uint32_t samples);
+
 /// Who is in which population.
 class Cohort {
  public:

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "windrow/error.hpp"
+#include "windrow/run.hpp"
+#include "windrow/scan.hpp"
+
+namespace windrow {
+
+/// The two-by-two table of the McDonald-Kreitman test. Undefined statistics are NaN.
+struct MkCounts {
+  std::uint64_t dn = 0;  ///< Nonsynonymous fixed differences from the outgroup.
+  std::uint64_t ds = 0;  ///< Synonymous ones.
+  std::uint64_t pn = 0;  ///< Nonsynonymous polymorphisms of the ingroup.
+  std::uint64_t ps = 0;  ///< Synonymous ones.
+
+  [[nodiscard]] double neutrality_index() const;
+  [[nodiscard]] double direction_of_selection() const;
+  /// Of Fisher's exact test, two-sided.
+  [[nodiscard]] double p_value() const;
+
+  MkCounts& operator+=(const MkCounts& other);
+  bool operator==(const MkCounts&) const = default;
+};
+
+struct MkRequest {
+  /// VCF or BCF files or, without `genes`, FASTA codon alignments of a gene each.
+  std::vector<std::string> inputs;
+  std::string genes;            ///< GFF3 or GTF.
+  std::string feature = "CDS";  ///< The type of its lines that code.
+  std::string reference;        ///< FASTA. Needed with `genes`.
+  int code = 1;                 ///< The number of an NCBI genetic code.
+  bool keep_stops = false;      ///< Test genes that have a stop codon inside them.
+
+  std::string populations;        ///< A table of samples. Alignments can do without.
+  std::string population_column;  ///< A name from its header, or a number from 1. Empty: 2.
+  /// Populations or, without a table, beginnings of the names of sequences. Without a table, an
+  /// empty ingroup is every sequence that is not in the outgroup.
+  std::vector<std::string> ingroup;
+  std::vector<std::string> outgroup;
+
+  double min_frequency = 0;      ///< Rarer bases of the ingroup are no polymorphisms.
+  std::uint32_t min_called = 2;  ///< Copies that the ingroup needs at each base of a codon.
+  Callable callable = Callable::automatic;  ///< Which unlisted positions hold the reference base.
+  std::string callable_bed;
+  Filters filters;
+  bool iupac_heterozygotes = false;  ///< In alignments: sequences are diploid, and R is A/G.
+
+  RunOptions run;
+};
+
+/// The estimate across the tested genes. Undefined statistics are NaN.
+struct MkPooled {
+  std::uint64_t genes = 0;
+  MkCounts counts;              ///< Sums.
+  double neutrality_index = 0;  ///< Stoletzki and Eyre-Walker's NI_TG. Alpha is 1 less this.
+  double alpha_low = 0;         ///< A 95% interval for alpha, by a jackknife over genes.
+  double alpha_high = 0;
+  double p_value = 0;  ///< Of the Cochran-Mantel-Haenszel test.
+};
+
+struct SkippedGenes {
+  std::string status;  ///< As in the table: "internal_stop".
+  std::string reason;  ///< What that means, and a remedy if there is one.
+  std::uint64_t count = 0;
+};
+
+struct MkSummary {
+  std::uint64_t genes = 0;            ///< Tested plus skipped.
+  std::vector<SkippedGenes> skipped;  ///< Only the reasons that occurred.
+  MkPooled pooled;
+  std::uint64_t codons_used = 0;  ///< In tested genes.
+  std::uint64_t codons_uncalled = 0;
+  std::uint64_t records_read = 0;  ///< An alignment's records are its columns.
+  std::vector<SkippedRecords> skipped_records;
+};
+
+/// Tests each gene and hands the tab-separated table to `write`. Throws Error or UsageError.
+MkSummary mk(const MkRequest& request, const TextSink& write);
+
+/// A tab-separated table of one row.
+std::string pooled_table(const MkPooled& pooled);
+
+struct GeneticCodeInfo {
+  int number = 0;
+  std::string name;
+};
+
+/// NCBI's genetic codes, by number.
+std::vector<GeneticCodeInfo> genetic_codes();
+
+}  // namespace windrow
