@@ -20,6 +20,10 @@ add_library(windrow_library STATIC
   coding/alignment_genes.cpp coding/codon_changes.cpp coding/gene.cpp coding/gene_counts.cpp
   coding/genetic_code.cpp coding/mk.cpp coding/mk_statistics.cpp coding/reference_check.cpp
   coding/site_class.cpp coding/transcripts.cpp coding/variant_genes.cpp
+  cate/cate.cpp cate/context.cpp cate/ehh_job.cpp cate/fasta_jobs.cpp cate/fst_job.cpp
+  cate/haplotype_job.cpp cate/haplotype_spans.cpp cate/list_jobs.cpp cate/neutrality_job.cpp
+  cate/parameter_template.cpp cate/parameters.cpp cate/source.cpp cate/split_job.cpp
+  cate/tables.cpp cate/vcf_lines.cpp cate/window_job.cpp cate/windows.cpp
   core/number_format.cpp core/suggest.cpp core/thread_pool.cpp
   cpu/alignment_sites.cpp cpu/bcf_format.cpp cpu/cpu_decoder.cpp cpu/group_masks.cpp
   cpu/haplotype_sites.cpp cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp cpu/vcf_format.cpp

@@ -13,6 +13,7 @@ endif()
 
 add_library(windrow_cli STATIC
   mk_command.cpp
+  cate_command.cpp
   command_line.cpp config_file.cpp console.cpp devices_command.cpp help.cpp job.cpp option.cpp
   option_groups.cpp process.cpp program.cpp progress.cpp scan_command.cpp settings.cpp values.cpp)
 target_include_directories(windrow_cli SYSTEM PRIVATE ${TOML_INCLUDE_DIR})

@@ -26,6 +26,8 @@ class Command {
   virtual ~Command() = default;
 
   [[nodiscard]] virtual Help help() const = 0;
+  /// What an argument stands for, in a command that takes another program's flags.
+  [[nodiscard]] virtual std::string respell(const std::string& argument) const { return argument; }
   /// Called once the options are set. Throws Error or UsageError.
   virtual void run() = 0;
 
@@ -37,6 +39,7 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 
 std::unique_ptr<Command> make_scan_command();
 std::unique_ptr<Command> make_mk_command();
+std::unique_ptr<Command> make_cate_command();
 std::unique_ptr<Command> make_devices_command();
 
 }  // namespace windrow::cli

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   Commands commands;
   commands.push_back(make_scan_command());
   commands.push_back(make_mk_command());
+  commands.push_back(make_cate_command());
   commands.push_back(make_devices_command());
   leave_process(run_program(commands, {argv + 1, argv + argc}));
 }

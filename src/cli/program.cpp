@@ -100,6 +100,7 @@ void dispatch(const Commands& commands, std::vector<std::string> arguments,
   }
   Command& command = find_command(commands, arguments.front());
   help_hint = fmt::format("windrow {} --help", arguments.front());
+  for (std::string& argument : arguments) argument = command.respell(argument);
 
   const CommandLine line =
       parse_command_line(command.options, {arguments.begin() + 1, arguments.end()});

@@ -18,7 +18,8 @@ void WindowOutput::emit(const Contig& contig, Interval span) {
 void WindowOutput::emit(const Contig& contig, std::span<const Interval> pieces,
                         std::string_view name, std::uint64_t row) {
   Interval bounds{pieces.front().first, pieces.back().last};
-  if (bounds.first <= contig.length) bounds.last = std::min(bounds.last, contig.length);
+  if (contig.length > 0 && bounds.first <= contig.length)
+    bounds.last = std::min(bounds.last, contig.length);
   std::int64_t callable = 0;
   marks_.clear();
   for (const Interval& piece : pieces) {

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "windrow/error.hpp"
+#include "windrow/run.hpp"
+
+namespace windrow {
+
+/// The tests and utilities of CATE (Perera et al. 2023).
+enum class CateJob {
+  tajima,
+  fu_li,
+  fay_wu,
+  neutrality,
+  fst,
+  ehh,
+  mk,
+  extract_haplotypes,
+  extract_genes,
+  split_vcf,
+  split_fasta,
+  merge_fasta,
+  gff_to_genes,
+  map_to_genes,
+  print_parameters,  ///< Writes a template to `CateRequest::parameters`, which must not exist.
+};
+
+struct CateRequest {
+  CateJob job = CateJob::neutrality;
+  std::string parameters;  ///< The path of a parameter file in CATE's syntax.
+  RunOptions run;
+};
+
+struct CateSummary {
+  std::vector<std::string> files;  ///< The paths written, in order.
+};
+
+/// Runs a job and writes the files that CATE would. Each appears only when it is complete, and
+/// replaces an older one. Throws Error, or UsageError for a fault in the parameter file.
+CateSummary run_cate(const CateRequest& request);
+
+struct CateJobInfo {
+  CateJob job;
+  std::string_view flag;  ///< CATE's, without the dash: "n".
+  std::string_view name;  ///< Its long flag, without the dashes: "neutrality".
+  std::string_view description;
+};
+
+std::span<const CateJobInfo> cate_jobs();
+
+}  // namespace windrow

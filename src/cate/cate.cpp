@@ -1,0 +1,121 @@
+#include "windrow/cate.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cate/jobs.hpp"
+#include "cate/mk_job.hpp"
+#include "cate/source.hpp"
+#include "core/text.hpp"
+#include "windrow/output.hpp"
+
+namespace windrow {
+namespace cate {
+namespace {
+
+constexpr std::array<CateJobInfo, 15> kJobs{{
+    {CateJob::tajima, "t", "tajima", "Tajima's D (.td)"},
+    {CateJob::fu_li, "f", "fuli", "Fu and Li's D, D*, F and F* (.fl)"},
+    {CateJob::fay_wu, "w", "faywu", "Fay and Wu's H, and E (.fw)"},
+    {CateJob::neutrality, "n", "neutrality", "All three in one table (.nt)"},
+    {CateJob::fst, "x", "fst", "Nei's Fst (.fst)"},
+    {CateJob::ehh, "e", "ehh", "Extended haplotype homozygosity (.ehh)"},
+    {CateJob::mk, "m", "mk", "The McDonald-Kreitman test (.mc)"},
+    {CateJob::extract_haplotypes, "hapext", "hapfromvcf", "The haplotypes of genes (.hsum, FASTA)"},
+    {CateJob::extract_genes, "egenes", "extractgenes", "The reference sequences of genes"},
+    {CateJob::split_vcf, "svcf", "splitvcf", "Split VCF by chromosome, or into an indexed folder"},
+    {CateJob::split_fasta, "sfasta", "splitfasta", "Split FASTA by sequence"},
+    {CateJob::merge_fasta, "mfasta", "mergefasta", "Join FASTA files"},
+    {CateJob::gff_to_genes, "g2g", "gff2gene", "Make a gene list of a GFF file"},
+    {CateJob::map_to_genes, "m2g", "map2gene", "Make lists of SNPs of a MAP file"},
+    {CateJob::print_parameters, "pparam", "printparam", "Write a template to a new parameter file"},
+}};
+
+void test_mk(Context& context) {
+  const Parameters& parameters = context.parameters;
+  const GeneList list = read_gene_list(context, kMkListKey);
+  MkJob job;
+  for (const Gene& gene : list.genes) {
+    job.genes.push_back({gene.name, gene.chromosome, gene.span.first, gene.span.last, gene.extra});
+  }
+  job.reference = context.input("Reference genome mk");
+  job.alignment_mode = parameters.word("Alignment mode");
+  if (job.alignment_mode == "chrom") {
+    job.alignment_file = context.input("Alignment file");
+  } else if (job.alignment_mode != "gene") {
+    parameters.refuse("Alignment mode", "GENE or CHROM");
+  }
+  job.orf_known = parameters.text("ORF known");
+  if (parameters.word("ORF known") == "no") {
+    job.start_codons = parameters.text("Start codon(s)");
+    job.stop_codons = parameters.text("Stop codon(s)");
+  }
+  job.genetic_code = parameters.text("Genetic code");
+  job.run = context.run;
+  job.run.on_notice = [&context](std::string_view text) {
+    context.notices.say_once(std::string(text), text);
+  };
+  for (const Source& source : Source::find(context)) {
+    job.inputs = source.files(source.locate(context, list.genes));
+    OutputFile file(
+        context.output(fmt::format("{}_{}.mc", source.population(), stem_of(list.path))));
+    write_mk_table(job, [&file](std::string_view text) { file.write(text); });
+    file.commit();
+  }
+}
+
+CateSummary print_parameters(const std::string& path) {
+  if (std::error_code absent; std::filesystem::is_regular_file(path, absent)) {
+    throw Error(path + ": the file exists, and a template never replaces one. Name a new file.");
+  }
+  write_file(path, parameter_template());
+  return {{path}};
+}
+
+void dispatch(Context& context, CateJob job) {
+  switch (job) {
+    case CateJob::fst:
+      return measure_fst(context);
+    case CateJob::ehh:
+      return measure_ehh(context);
+    case CateJob::mk:
+      return test_mk(context);
+    case CateJob::extract_haplotypes:
+      return extract_haplotypes(context);
+    case CateJob::extract_genes:
+      return extract_genes(context);
+    case CateJob::split_vcf:
+      return split_vcf(context);
+    case CateJob::split_fasta:
+      return split_fasta(context);
+    case CateJob::merge_fasta:
+      return merge_fasta(context);
+    case CateJob::gff_to_genes:
+      return gff_to_genes(context);
+    case CateJob::map_to_genes:
+      return map_to_genes(context);
+    default:
+      return test_neutrality(context, job);
+  }
+}
+
+}  // namespace
+}  // namespace cate
+
+std::span<const CateJobInfo> cate_jobs() {
+  return cate::kJobs;
+}
+
+CateSummary run_cate(const CateRequest& request) try {
+  if (request.parameters.empty()) throw UsageError("there is no parameter file. Name one.");
+  if (request.job == CateJob::print_parameters) return cate::print_parameters(request.parameters);
+  cate::Context context(request);
+  cate::dispatch(context, request.job);
+  return context.finish();
+} catch (const std::filesystem::filesystem_error& error) {
+  throw Error(fmt::format("{}: {}. Check the permissions of \"Output path\".",
+                          error.path1().string(), error.code().message()));
+}
+
+}  // namespace windrow

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cate/parameters.hpp"
+#include "core/notices.hpp"
+#include "core/thread_pool.hpp"
+#include "decode/site_batch.hpp"
+#include "windrow/cate.hpp"
+
+namespace windrow::cate {
+
+/// What the parts of one run share.
+class Context {
+ public:
+  explicit Context(const CateRequest& request);
+
+  /// The value of `key`, as a file that the job reads and must not overwrite.
+  const std::string& input(std::string_view key);
+  void protect(const std::string& path) { inputs_.push_back(path); }
+
+  [[nodiscard]] std::filesystem::path output_folder() const;
+
+  /// The path of a result under "Output path", whose folder then exists.
+  std::string output(const std::filesystem::path& name);
+  /// The same for a path anywhere.
+  std::string output_at(const std::filesystem::path& path);
+
+  /// Mentions the records that were left out, and says what was written.
+  CateSummary finish();
+
+  const Parameters parameters;
+  const RunOptions& run;
+  Notices notices;
+  ThreadPool pool;
+  RecordTally tally;
+
+ private:
+  std::vector<std::string> inputs_;
+  std::vector<std::string> outputs_;
+  std::set<std::string> distinct_outputs_;
+};
+
+/// These throw Error.
+void make_folder(const std::filesystem::path& folder);
+void write_file(const std::string& path, std::string_view text);
+/// Sorted, and without hidden files.
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
+
+/// "genes" for "lists/genes.txt" and for "genes.txt.gz".
+std::string stem_of(const std::string& path);
+/// In lower case, and likewise without ".gz": ".txt".
+std::string extension_of(const std::string& path);
+
+/// A name from the data as part of a file's name, so that it cannot lead to another folder.
+std::string file_name(std::string_view name);
+
+/// Appends a tab and what printf's "%f" gives, or `undefined` unless the value is finite.
+void append_real(std::string& row, double value, std::string_view undefined);
+
+}  // namespace windrow::cate

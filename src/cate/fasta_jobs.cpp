@@ -1,0 +1,115 @@
+// -egenes, -sfasta and -mfasta.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "cate/jobs.hpp"
+#include "cate/reference.hpp"
+#include "cate/source.hpp"
+#include "core/suggest.hpp"
+#include "core/text.hpp"
+#include "io/text_file.hpp"
+#include "windrow/output.hpp"
+
+namespace windrow::cate {
+namespace {
+
+/// The first line that is not blank, which must be a title.
+std::string_view first_title(TextFile& file) {
+  while (const auto line = file.next_line()) {
+    if (text::trim(*line).starts_with('>')) return text::trim(*line);
+    if (!text::trim(*line).empty()) break;
+  }
+  throw Error(fmt::format("{}: is not FASTA, which begins with '>' and a name.", file.path()));
+}
+
+void write_line(OutputFile& file, std::string_view line) {
+  file.write(line);
+  file.write("\n");
+}
+
+}  // namespace
+
+std::string Reference::bases(const GeneList& list, const Gene& gene) const {
+  const std::vector<std::string>& names = fasta_.names();
+  const std::string name = names.size() == 1 ? names[0] : contig_meant(gene.chromosome, names);
+  const auto sequence = fasta_.sequence(name);
+  if (!sequence) {
+    fail_at(list.path, gene.line,
+            fmt::format("{} has no sequence {}. {}", path_, text::quote(gene.chromosome),
+                        suggest_name(gene.chromosome, names)));
+  }
+  if (gene.span.first < 1 || gene.span.last > static_cast<std::int64_t>(sequence->size())) {
+    fail_at(list.path, gene.line,
+            fmt::format("{} is not within bases 1 to {} of {} in {}. Check that both files are of "
+                        "one assembly.",
+                        gene.coordinates(), sequence->size(), text::quote(name), path_));
+  }
+  std::string cut = sequence->substr(gene.span.first - 1, gene.span.length());
+  for (char& c : cut) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return cut;
+}
+
+void extract_genes(Context& context) {
+  const GeneList list = read_gene_list(context, "Extract gene list");
+  const Reference reference(context, "Reference genome ex");
+  for (const Gene& gene : list.genes) {
+    write_file(
+        context.output(file_name(gene.name) + ".fasta"),
+        fmt::format(">{}:{}\n{}", gene.name, gene.coordinates(), reference.bases(list, gene)));
+  }
+}
+
+void split_fasta(Context& context) {
+  std::string_view wanted = context.parameters.text("Sequence");
+  const bool all = text::equal_ignoring_case(wanted, "all");
+  if (wanted.starts_with('>')) wanted = text::trim(wanted.substr(1));
+  TextFile input(context.input("Raw FASTA file"));
+  std::vector<std::string> titles;
+  std::optional<OutputFile> file;
+  for (std::optional line = first_title(input); line; line = input.next_line()) {
+    if (line->starts_with('>')) {
+      if (file) file->commit();
+      file.reset();
+      const std::string& title = titles.emplace_back(text::trim(line->substr(1)));
+      if (all || title == wanted) file.emplace(context.output(file_name(title) + ".fasta"));
+    }
+    if (file) write_line(*file, *line);
+  }
+  if (file) file->commit();
+  if (!all && std::count(titles.begin(), titles.end(), wanted) == 0) {
+    throw Error(fmt::format("{}: no sequence has the whole title {}. {}", input.path(),
+                            text::quote(wanted), suggest_name(wanted, titles)));
+  }
+}
+
+void merge_fasta(Context& context) {
+  constexpr std::array<std::string_view, 6> kExtensions{".fasta", ".fna", ".ffn",
+                                                        ".faa",   ".frn", ".fa"};
+  const std::string& folder = context.parameters.text("FASTA files folder");
+  const std::string& merged = context.parameters.text("Merge FASTA path");
+  std::vector<std::filesystem::path> paths = list_folder(folder);
+  std::erase_if(paths, [&](const std::filesystem::path& path) {
+    std::error_code absent;
+    // An earlier run may have left its result among the parts.
+    return std::count(kExtensions.begin(), kExtensions.end(), extension_of(path)) == 0 ||
+           equivalent(path, merged, absent);
+  });
+  if (paths.empty()) {
+    throw Error(fmt::format(
+        "{}: no file here ends in .fasta, .fna, .ffn, .faa, .frn or .fa. Check the path.", folder));
+  }
+  OutputFile file(context.output_at(merged));
+  for (const std::filesystem::path& path : paths) {
+    TextFile input(path);
+    for (std::optional line = first_title(input); line; line = input.next_line()) {
+      write_line(file, *line);
+    }
+  }
+  file.commit();
+}
+
+}  // namespace windrow::cate

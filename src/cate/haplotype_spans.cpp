@@ -1,0 +1,85 @@
+#include "cate/haplotype_spans.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "haplotype/reader.hpp"
+
+namespace windrow::cate {
+namespace {
+
+struct WaitingSpan {
+  std::size_t number;
+  std::int64_t last;
+  std::int64_t earliest;  ///< The first base of this region or of any that ends later.
+};
+
+/// By contig; the region that ends first is at the back.
+std::map<std::string, std::vector<WaitingSpan>> queue_spans(std::span<const Region> regions) {
+  std::map<std::string, std::vector<WaitingSpan>> queues;
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    queues[regions[i].contig].push_back({i, regions[i].pieces[0].last, regions[i].pieces[0].first});
+  }
+  for (auto& entry : queues) {
+    std::vector<WaitingSpan>& queue = entry.second;
+    std::reverse(queue.begin(), queue.end());
+    std::stable_sort(queue.begin(), queue.end(),
+                     [](const auto& one, const auto& two) { return one.last > two.last; });
+    for (std::size_t i = 1; i < queue.size(); ++i) {
+      queue[i].earliest = std::min(queue[i].earliest, queue[i - 1].earliest);
+    }
+  }
+  return queues;
+}
+
+/// Forgets the rows that are more than `flank` before `position`, once they are half of all.
+void forget_rows(HaplotypeMatrix& matrix, std::int64_t position, std::size_t flank) {
+  const std::size_t half = matrix.markers.size() / 2;
+  if (half + flank < matrix.markers.size() && matrix.markers[half + flank].position < position) {
+    matrix.drop_front(half);
+  }
+}
+
+}  // namespace
+
+void visit_haplotypes(Context& context, const Source& source, std::span<const Region> regions,
+                      std::size_t flank, std::span<const Region> to_read,
+                      const SpanVisitor& visit) {
+  auto queues = queue_spans(regions);
+  std::vector<WaitingSpan> waiting;
+  HaplotypeMatrix matrix;
+  const auto end_contig = [&] {
+    for (; !waiting.empty(); waiting.pop_back()) visit(waiting.back().number, matrix);
+    matrix = {};
+  };
+  const ScanRequest request = request_for(context, source.files(to_read));
+  if (!request.inputs.empty()) {
+    HaplotypeReader reader(request, Phasing::as_written, context.pool, context.notices);
+    reader.read({}, to_read, [&](const Marker& /*marker*/) {
+      if (reader.starts_contig()) {
+        source.check_contig(regions[0].contig, reader.contig());
+        end_contig();
+        waiting.swap(queues[reader.contig()]);
+      }
+      if (waiting.empty()) return;
+      reader.append_to(matrix, 0);
+      const std::size_t rows = matrix.markers.size();
+      for (; !waiting.empty() && rows > flank &&
+             matrix.markers[rows - 1 - flank].position > waiting.back().last;
+           waiting.pop_back()) {
+        visit(waiting.back().number, matrix);
+      }
+      if (!waiting.empty()) forget_rows(matrix, waiting.back().earliest, flank);
+    });
+    context.tally += reader.tally();
+  }
+  end_contig();
+  for (auto& entry : queues) {
+    waiting.swap(entry.second);
+    end_contig();
+  }
+}
+
+}  // namespace windrow::cate

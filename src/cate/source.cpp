@@ -1,0 +1,258 @@
+#include "cate/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "core/suggest.hpp"
+#include "core/text.hpp"
+#include "io/coordinates.hpp"
+#include "io/index.hpp"
+#include "sites/site_reader.hpp"
+#include "windrow/search.hpp"
+
+namespace windrow::cate {
+namespace {
+
+constexpr std::string_view kLayout = "POP/CHR_POP_FIRST_LAST.vcf";
+
+/// The positions at the end of a segment's name.
+std::optional<Interval> span_in_name(std::string_view stem) {
+  const std::size_t second = stem.rfind('_');
+  const std::size_t first = stem.substr(0, second).rfind('_');
+  if (first == std::string_view::npos) return std::nullopt;
+  const auto from = parse_position(stem.substr(first + 1, second - first - 1));
+  const auto to = parse_position(stem.substr(second + 1));
+  if (!from || !to || *to < *from) return std::nullopt;
+  return Interval{*from, *to};
+}
+
+std::set<std::string> chromosomes_of(std::span<const Gene> genes) {
+  std::set<std::string> names;
+  for (const Gene& gene : genes) names.insert(gene.chromosome);
+  return names;
+}
+
+void read_files(Context& context, std::vector<std::string> files, std::span<const Region> regions,
+                const Sampling& sampling, Backend backend, const SiteReader::Consumer& consume) {
+  ScanRequest request = request_for(context, std::move(files));
+  request.populations = sampling.table;
+  request.only = sampling.populations;
+  request.run.backend = backend;
+  SiteReader reader(request, context.pool, context.notices, sampling.members);
+  if (reader.first_header().format == InputFormat::alignment) {
+    throw Error(fmt::format("{}: this is FASTA. Give VCF or BCF, or run `windrow scan` on it.",
+                            request.inputs.front()));
+  }
+  const PositionRules everywhere;
+  reader.read(everywhere, regions, nullptr, consume);
+}
+
+}  // namespace
+
+std::string contig_meant(const std::string& name, std::span<const std::string> contigs) {
+  const std::size_t prefix = text::lower(name).starts_with("chr") ? 3 : 0;
+  const std::string bare = name.substr(std::min(name.find_first_not_of('0', prefix), name.size()));
+  for (const std::string& spelling : {name, bare}) {
+    if (std::count(contigs.begin(), contigs.end(), spelling) > 0) return spelling;
+    if (std::string other = other_spelling(spelling, contigs); !other.empty()) return other;
+  }
+  return {};
+}
+
+ScanRequest request_for(const Context& context, std::vector<std::string> files) {
+  ScanRequest request;
+  request.inputs = std::move(files);
+  request.filters.biallelic = request.filters.keep_filtered = true;
+  request.run = context.run;
+  return request;
+}
+
+Source::Source(std::string population, std::string path, std::vector<Segment> segments)
+    : population_(std::move(population)), path_(std::move(path)), segments_(std::move(segments)) {}
+
+std::vector<Source> Source::find(Context& context) {
+  const std::string& path = context.input("Input path");
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (is_regular_file(status)) return {Source("ALL", path, {})};
+  if (!is_directory(status)) {
+    context.parameters.refuse("Input path", "the path of a file or a folder that exists");
+  }
+  std::vector<Source> sources;
+  for (const std::filesystem::path& folder : list_folder(path)) {
+    if (!is_directory(folder, error)) continue;
+    if (std::vector<Segment> segments = list_segments(folder); !segments.empty()) {
+      sources.push_back(Source(folder.filename(), folder, std::move(segments)));
+    } else {
+      context.notices.say(fmt::format("{} has no segments, and is passed over.", folder.string()));
+    }
+  }
+  if (sources.empty()) {
+    throw Error(fmt::format(
+        "{}: this is not an indexed folder, which holds {}. Set \"Input path\" to the folder above "
+        "the populations, or to one VCF or BCF file.",
+        path, kLayout));
+  }
+  return sources;
+}
+
+std::vector<Source::Segment> Source::list_segments(const std::string& folder) {
+  std::vector<Segment> segments;
+  for (const std::filesystem::path& path : list_folder(folder)) {
+    if (extension_of(path) != ".vcf" && extension_of(path) != ".bcf") continue;
+    const auto span = span_in_name(stem_of(path));
+    if (!span) {
+      throw Error(fmt::format("{}: this is not the name of a segment, {}. Rename or move the file.",
+                              path.string(), kLayout));
+    }
+    segments.push_back({path, *span});
+  }
+  std::stable_sort(segments.begin(), segments.end(), [](const Segment& one, const Segment& two) {
+    return std::pair(one.span.first, one.span.last) < std::pair(two.span.first, two.span.last);
+  });
+  for (std::size_t i = 1; i < segments.size(); ++i) {
+    if (segments[i].span.first >= segments[i - 1].span.last) continue;
+    throw Error(fmt::format(
+        "{}: the segment overlaps {}. Keep one splitting of one chromosome in the folder.",
+        segments[i].path, segments[i - 1].path));
+  }
+  return segments;
+}
+
+bool Source::can_skip() const {
+  return is_folder() || look_up_regions(path_, {}).spans;
+}
+
+void Source::check_contig(const std::string& first, const std::string& other) const {
+  if (!is_folder() || first == other) return;
+  throw Error(fmt::format(
+      "{}: the segments hold chromosomes '{}' and '{}'. Give each its own indexed folder.", path_,
+      first, other));
+}
+
+Interval Source::extent() const {
+  if (!is_folder()) return {};
+  return {segments_.front().span.first, segments_.back().span.last};
+}
+
+std::vector<const Source::Segment*> Source::segments_in(std::span<const Region> regions) const {
+  // The first and the last position of each segment in turn are one ascending sequence.
+  const auto end_point = [this](std::size_t i) {
+    return i % 2 == 0 ? segments_[i / 2].span.first : segments_[i / 2].span.last;
+  };
+  std::vector<bool> wanted(segments_.size(), regions.empty());
+  for (const Region& region : regions) {
+    const IndexRange found = compound_interpolated_search(
+        2 * segments_.size(), region.pieces.front().first, region.pieces.back().last, end_point);
+    for (std::size_t i = found.begin / 2; i < (found.end + 1) / 2; ++i) wanted[i] = true;
+  }
+  std::vector<const Segment*> chosen;
+  for (std::size_t i = 0; i < segments_.size(); ++i) {
+    if (wanted[i]) chosen.push_back(&segments_[i]);
+  }
+  return chosen;
+}
+
+std::vector<std::string> Source::files(std::span<const Region> regions) const {
+  if (!is_folder()) return {path_};
+  std::vector<std::string> paths;
+  for (const Segment* segment : segments_in(regions)) paths.push_back(segment->path);
+  return paths;
+}
+
+/// Without an index, reads only until every chromosome of the genes has turned up.
+std::vector<std::string> Source::contigs(Context& context, std::span<const Gene> genes) const {
+  if (!is_folder()) {
+    if (IndexLookup index = look_up_regions(path_, {}); index.spans) return index.contigs;
+  }
+  struct Enough {};
+  std::vector<std::string> found;
+  std::set<std::string> sought = chromosomes_of(genes);
+  try {
+    read_files(context, files({}), {}, {}, Backend::cpu, [&](const SummedBatch& summed) {
+      for (const ContigRun& run : summed.batch.runs) {
+        if (!found.empty() && found.back() == run.contig) continue;
+        found.push_back(run.contig);
+        std::erase_if(sought, [&run](const std::string& name) {
+          return !contig_meant(name, {&run.contig, 1}).empty();
+        });
+        if (is_folder() || sought.empty()) throw Enough();
+      }
+    });
+  } catch (const Enough&) {
+    return found;
+  }
+  return found;
+}
+
+std::vector<Region> Source::locate(Context& context, std::span<const Gene> genes) const {
+  const std::vector<std::string> known = contigs(context, genes);
+  if (known.empty()) {
+    throw Error(fmt::format("{}: there are no records. Check the step that wrote it.", path_));
+  }
+  std::map<std::string, std::string> meant;
+  std::vector<std::string> unknown;
+  for (const std::string& name : chromosomes_of(genes)) {
+    std::string& contig = meant[name] = contig_meant(name, known);
+    if (!contig.empty()) continue;
+    unknown.push_back(name);
+    contig = known.size() == 1 ? known.front() : name;
+  }
+  if (!unknown.empty()) {
+    context.notices.say_once(
+        "chromosomes",
+        known.size() == 1
+            ? fmt::format("The list names chromosome {}, and {} holds only {}. As in CATE, the "
+                          "positions are looked up there all the same.",
+                          list_some(unknown), path_, known.front())
+            : fmt::format("The list names chromosome {}, on which {} has no records. It has {}.",
+                          list_some(unknown), path_, list_some(known)));
+  }
+  std::vector<Region> regions;
+  regions.reserve(genes.size());
+  for (const Gene& gene : genes)
+    regions.push_back({meant[gene.chromosome], gene.name, {gene.span}});
+  return regions;
+}
+
+void Source::read(Context& context, std::span<const Region> regions, const Sampling& sampling,
+                  const std::function<void(SiteBatch)>& consume) const {
+  std::string contig = regions.empty() ? "" : regions.front().contig;
+  std::int64_t reached = 0;
+  const auto check_folder = [&](ContigRun& run, const std::vector<Site>& sites) {
+    if (contig.empty()) contig = run.contig;
+    check_contig(contig, run.contig);
+    for (; run.begin < run.end && sites[run.begin].first <= reached; ++run.begin) {
+      context.notices.say_once(
+          "shared position",
+          fmt::format("{}: two segments have position {}. Only the first one's records count.",
+                      path_, sites[run.begin].first));
+    }
+    reached = std::max(reached, run.last_site);
+  };
+  const SiteReader::Consumer take = [&](SummedBatch summed) {
+    context.tally += summed.batch.tally;
+    for (ContigRun& run : summed.batch.runs) {
+      if (is_folder()) check_folder(run, summed.batch.sites);
+    }
+    consume(std::move(summed.batch));
+  };
+  if (!is_folder())
+    return read_files(context, {path_}, regions, sampling, context.run.backend, take);
+
+  // CATE's splitter may cut between two records of one position, which a reader would refuse.
+  const std::vector<const Segment*> chosen = segments_in(regions);
+  std::vector<std::string> stretch;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    stretch.push_back(chosen[i]->path);
+    if (i + 1 < chosen.size() && chosen[i + 1]->span.first > chosen[i]->span.last) continue;
+    read_files(context, std::exchange(stretch, {}), regions, sampling, context.run.backend, take);
+  }
+}
+
+}  // namespace windrow::cate

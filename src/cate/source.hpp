@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cate/context.hpp"
+#include "cate/tables.hpp"
+#include "decode/site_batch.hpp"
+#include "io/populations.hpp"
+#include "io/regions.hpp"
+#include "windrow/scan.hpp"
+
+namespace windrow::cate {
+
+/// The one of `contigs` that a list means by `name`, or empty. Lists also write 01 for 1.
+std::string contig_meant(const std::string& name, std::span<const std::string> contigs);
+
+/// A request to read `files` as CATE does: whatever their FILTER, and with two alleles at most.
+ScanRequest request_for(const Context& context, std::vector<std::string> files);
+
+/// Whose calls are counted. By default everybody's, as one population.
+struct Sampling {
+  std::string table;  ///< For messages.
+  std::vector<Membership> members;
+  std::vector<std::string> populations;  ///< Sorted. Each site has a row of counts for them.
+};
+
+/// The genotypes behind one set of results: a subfolder of an indexed folder, or a single file.
+class Source {
+ public:
+  /// Those of "Input path", by name. There is at least one.
+  static std::vector<Source> find(Context& context);
+
+  /// The subfolder's name, or ALL for a file.
+  [[nodiscard]] const std::string& population() const { return population_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] bool is_folder() const { return !segments_.empty(); }
+
+  /// Whether a region can be read without reading everything.
+  [[nodiscard]] bool can_skip() const;
+
+  /// Throws Error if this is a folder, and has records on both contigs.
+  void check_contig(const std::string& first, const std::string& other) const;
+
+  /// What the names of the segments cover. Empty for a file.
+  [[nodiscard]] Interval extent() const;
+
+  /// A region for each gene, on a contig as the records spell it. If they have just one, every gene
+  /// is on it, whatever the list says.
+  [[nodiscard]] std::vector<Region> locate(Context& context, std::span<const Gene> genes) const;
+
+  /// The files that may have records in `regions`, in order. With no regions, all.
+  [[nodiscard]] std::vector<std::string> files(std::span<const Region> regions) const;
+
+  /// Hands on at least the sites in `regions`, or all if there are none.
+  void read(Context& context, std::span<const Region> regions, const Sampling& sampling,
+            const std::function<void(SiteBatch)>& consume) const;
+
+ private:
+  struct Segment {
+    std::string path;
+    Interval span;
+  };
+
+  Source(std::string population, std::string path, std::vector<Segment> segments);
+
+  static std::vector<Segment> list_segments(const std::string& folder);
+  [[nodiscard]] std::vector<const Segment*> segments_in(std::span<const Region> regions) const;
+  [[nodiscard]] std::vector<std::string> contigs(Context& context,
+                                                 std::span<const Gene> genes) const;
+
+  std::string population_;
+  std::string path_;
+  std::vector<Segment> segments_;
+};
+
+}  // namespace windrow::cate
