@@ -68,6 +68,14 @@ class Scripts(unittest.TestCase):
         records = [line for line in text_of(SAMPLE).splitlines(True) if not line.startswith("#")]
         self.assertEqual(int(figures.split("\t")[0]), sum(map(len, records)))
 
+    def test_the_indexed_folder_is_made_and_timed(self) -> None:
+        source = self.folder / "slice.vcf"
+        columns = "#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a b\n"
+        source.write_text((columns + "9 5 . A C . . . GT 0|1 0|0\n").replace(" ", "\t"))
+        options = ["--records=30", "--per-segment=10", "--repeat=1"]
+        table = self.script("benchmarks/cate_folder.py", source, "--build", BUILD, *options)
+        self.assertRegex(table, r"(?s)^3 segments.*\| windrow cate -n \| \d.*\n1 windows")
+
     def test_the_comparison_times_what_is_there(self) -> None:
         options = ["--repeat=2", "--rows=inflate,cpu,cuda,auto,steady", "--", "--stats", "all"]
         table = self.script("benchmarks/compare.py", SAMPLE, "--build", BUILD, *options)

@@ -359,6 +359,24 @@ TEST_F(CateJobs, Utilities) {
   EXPECT_EQ(read_file(folder.path("parts/all.fasta")), ">a\nAC\n>b c\nGT\n>d\nTT\n");
 }
 
+TEST_F(CateJobs, McDonaldKreitmanFromTheTemplate) {
+  // GCT is polymorphic for GCC, AAA is GAA in the outgroup, and TTT is fixed for TTC.
+  folder.write("reference.fasta", ">1\nATGGCTAAATTTTAA\n");
+  folder.write("outgroup.maf",
+               "a score=1\ns ref.1 0 15 + 15 ATGGCTAAATTTTAA\ns out.1 0 15 + 15 ATGGCTGAATTTTAA\n");
+  folder.write("genes.txt", "g\t01:1:15\n");
+  write_segments(make_vcf({}, {"1 6 T C . . GT 0|1 0|0", "1 12 T C . . GT 1|1 1|1"}), 1);
+  output_of("windrow cate -pparam template.json");
+  std::string text = read_file(folder.path("template.json"));
+  // The dash as Python's json module writes it.
+  text = replace_all(replace_all(text, "\xE2\x80\x93", "\\u2013"), "\"GENE\"", "\"CHROM\"");
+  folder.write("p.json", replace_all(text, "cohort.vcf.gz", "idx"));
+  output_of("windrow cate -m p.json");
+  EXPECT_EQ(read_file(folder.path("results/ALL_genes.mc")),
+            tabbed({"Gene_name Gene_Coordinates ORF_Coordinates Ds Dn Ps Pn Neutrality_Index",
+                    "g 01:1:15 01:1:15 1 1 1 0 0.000000"}));
+}
+
 TEST_F(CateJobs, ParameterFilesAsPeopleWriteThem) {
   write_vcf({"1 5 A C . . GT 0|1 0|0"});
   for (const std::string text : {
