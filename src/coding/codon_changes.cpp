@@ -21,10 +21,10 @@ unsigned bases_in(const Copies& copies) {
 }
 
 unsigned frequent_bases(const Copies& copies, double min_frequency) {
-  const double total = static_cast<double>(copies[0]) + copies[1] + copies[2] + copies[3];
+  const double called = total(copies);
   unsigned bases = 0;
   for (Base base = 0; base < 4; ++base) {
-    if (copies[base] > 0 && copies[base] / total >= min_frequency) bases |= 1U << base;
+    if (copies[base] > 0 && copies[base] / called >= min_frequency) bases |= 1U << base;
   }
   return bases;
 }

@@ -13,6 +13,10 @@ namespace windrow::coding {
 
 using Copies = std::array<std::uint32_t, 4>;
 
+inline std::uint32_t total(const Copies& copies) {
+  return copies[0] + copies[1] + copies[2] + copies[3];
+}
+
 /// The copies of each base at one position.
 struct Column {
   Copies ingroup{};

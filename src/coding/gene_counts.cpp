@@ -1,7 +1,6 @@
 #include "coding/gene_counts.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace windrow::coding {
 
@@ -12,8 +11,7 @@ GeneCounts count_gene(Gene& gene, const ReadingFrame& frame, std::span<const Col
   if (gene.status != GeneStatus::ok) return {};
 
   const auto is_called = [&](const Column& column) {
-    const auto copies = std::accumulate(column.ingroup.begin(), column.ingroup.end(), 0ULL);
-    return copies >= request.min_called && column.outgroup != Copies{};
+    return total(column.ingroup) >= request.min_called && total(column.outgroup) > 0;
   };
   GeneCounts counts;
   for (std::size_t first = 0; first < columns.size(); first += 3) {

@@ -49,7 +49,7 @@ std::vector<double> table_weights(const Cells& cells, double least) {
   return weights;
 }
 
-/// Without a continuity correction.
+/// With a continuity correction, since counts are often small.
 double mantel_haenszel_p(std::span<const MkCounts> genes) {
   double excess = 0;
   double variance = 0;
@@ -60,7 +60,7 @@ double mantel_haenszel_p(std::span<const MkCounts> genes) {
     variance += cells.fixed * cells.polymorphic * cells.nonsynonymous * cells.synonymous /
                 (cells.total * cells.total * (cells.total - 1));
   }
-  return std::erfc(quotient(std::abs(excess), std::sqrt(2 * variance)));
+  return std::erfc(quotient(std::max(0.0, std::abs(excess) - 0.5), std::sqrt(2 * variance)));
 }
 
 /// What one gene adds to the numerator and the denominator of NI_TG.

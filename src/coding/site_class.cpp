@@ -8,6 +8,7 @@
 
 #include "coding/transcripts.hpp"
 #include "io/fasta.hpp"
+#include "windrow/limits.hpp"
 
 namespace windrow::coding {
 namespace {
@@ -70,11 +71,14 @@ CallableMask bases_of_class(const SiteClass& wanted, const Notices& notices) {
 
   const std::string skipped = describe_skipped(count_skipped(genes));
   const std::string left_out = skipped.empty() ? "" : " Genes left out: " + skipped + ".";
+  const std::string_view name = fourfold ? "4fold" : "0fold";
   if (mask.empty()) {
-    throw Error(fmt::format("{}: no gene has a {} site.{}", wanted.genes,
-                            fourfold ? "4fold" : "0fold", left_out));
+    throw Error(fmt::format("{}: no gene has a {} site.{}", wanted.genes, name, left_out));
   }
-  if (!left_out.empty()) notices.say(fmt::format("{}:{}", wanted.genes, left_out));
+  std::int64_t count = 0;
+  for (const auto& contig : mask) count += contig.second.count({1, limits::kPosition});
+  notices.say(fmt::format("Only the {} {} sites of {} can be callable.{}", count, name,
+                          wanted.genes, left_out));
   return mask;
 }
 

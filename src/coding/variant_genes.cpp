@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <deque>
 #include <map>
-#include <numeric>
 #include <set>
 #include <utility>
 
@@ -155,6 +154,8 @@ class VariantGenes {
         for (Base base = 0; base < 4; ++base) copies[base] += counts.copies[base];
         called |= counts.bases;
       }
+      most_ingroup_ = std::max(most_ingroup_, total(column.ingroup));
+      most_outgroup_ = std::max(most_outgroup_, total(column.outgroup));
       sites_.push_back({{site.first, site.last}, site.snp, column});
       if (sequence_) check_.observe(run.contig, site, called, *sequence_);
     }
@@ -197,8 +198,7 @@ class VariantGenes {
     }
     if (site->snp) return site->column;
     // A gVCF block names only its first base.
-    const auto sum = [](const Copies& all) { return std::accumulate(all.begin(), all.end(), 0U); };
-    return all_of_base(reference, sum(site->column.ingroup), sum(site->column.outgroup));
+    return all_of_base(reference, total(site->column.ingroup), total(site->column.outgroup));
   }
 
   void report() const {
@@ -210,6 +210,12 @@ class VariantGenes {
       refuse_unusable(reading_, tally);
     }
     if (tally.sites == 0) notices_.say("No usable site of the input lies in a coding sequence.");
+    if (tally.sites > 0 && (most_ingroup_ < request_.min_called || most_outgroup_ == 0)) {
+      throw Error(fmt::format(
+          "no coding site has more called copies than {} in the ingroup and {} in the outgroup, "
+          "where a codon needs {} and 1. Check the groups, the filters and --min-called.",
+          most_ingroup_, most_outgroup_, request_.min_called));
+    }
     if (callable_ == Callable::bed) check_mask();
     check_.conclude(notices_);
     report_filters(request_.filters, tally, notices_);
@@ -241,6 +247,8 @@ class VariantGenes {
   std::set<std::string> with_records_;
   /// The genes of the contigs that are still to come, by descending start.
   std::map<std::string, std::vector<std::size_t>> waiting_;
+  std::uint32_t most_ingroup_ = 0;  ///< Called copies at any one site.
+  std::uint32_t most_outgroup_ = 0;
   CountedGenes result_;
 
   // Of the current contig.

@@ -1,0 +1,214 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "cli/shell.hpp"
+#include "coding/codon_changes.hpp"
+#include "coding/mk_statistics.hpp"
+#include "support/table.hpp"
+
+namespace windrow::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(MkCodons, WorkedExamples) {
+  struct Example {
+    const char* ingroup;
+    const char* outgroup;
+    MkCounts counts;
+  };
+  for (const Example& example : std::initializer_list<Example>{
+           {"AAA AAA", "AAA AAG", {0, 0, 0, 0}},      // Only the outgroup varies.
+           {"AAA AAG", "AAG", {0, 0, 0, 1}},          // It shares a base with the ingroup.
+           {"CTT CTC", "CTA", {0, 1, 0, 1}},          // It has a third.
+           {"CTT CTT", "TTG", {0, 2, 0, 0}},          // By CTG, not TTT.
+           {"AGA AGA", "TTA", {2, 0, 0, 0}},          // By ATA, not the stop TGA.
+           {"ATG ATG ATA ATC", "ATG", {0, 0, 1, 1}},  // Three bases, two amino acids.
+           {"TGG TGG TGA", "TGG", {0, 0, 1, 0}}}) {
+    std::array<coding::Column, 3> columns{};
+    for (std::size_t i = 0; i < 3; ++i) {
+      for (const auto& codon : split(example.ingroup, " ")) ++columns[i].ingroup[base_of(codon[i])];
+      for (const auto& codon : split(example.outgroup, " "))
+        ++columns[i].outgroup[base_of(codon[i])];
+    }
+    EXPECT_EQ(coding::count_codon(coding::GeneticCode(1), columns, 0), example.counts)
+        << example.ingroup << " against " << example.outgroup;
+  }
+}
+
+TEST(MkStatistics, AgreeWithOtherPrograms) {
+  // The figures were computed with SciPy.
+  EXPECT_NEAR((MkCounts{7, 17, 2, 42}.p_value()), 0.007327, 5e-7);
+  EXPECT_NEAR((MkCounts{7000, 17000, 12000, 30000}.p_value()), 0.1057978019, 1e-9);
+  EXPECT_EQ(MkCounts{}.p_value(), 1);
+  EXPECT_TRUE(std::isnan(MkCounts{0, 3, 2, 1}.neutrality_index()));
+  EXPECT_TRUE(std::isnan(MkCounts{2, 3, 0, 0}.direction_of_selection()));
+  EXPECT_THAT(coding::q_values(std::vector{0.5, 0.0625, 0.75, 0.625}),
+              ElementsAre(0.75, 0.25, 0.75, 0.75));
+
+  std::vector<MkCounts> genes{{}};
+  for (std::uint64_t i = 0; i < 12; ++i) genes.push_back({i + 1, 9, i % 4, 3 + i % 5});
+  const MkPooled pooled = coding::pool_genes(genes);
+  EXPECT_NEAR(pooled.neutrality_index, 0.4495106452, 1e-9);
+  EXPECT_NEAR(pooled.alpha_low, 0.2611208029, 1e-9);
+  EXPECT_NEAR(pooled.alpha_high, 0.7265319947, 1e-9);
+  EXPECT_NEAR(pooled.p_value, 0.0156141052, 1e-9);
+}
+
+class MkCommand : public ShellTest {
+ protected:
+  static constexpr const char* kFiles = " in.vcf --genes g.gff --reference ref.fa ";
+  static constexpr const char* kGroups = " --pops p.tsv --ingroup A --outgroup O ";
+
+  MkCommand() {
+    // ATG GCT AAA TAA, and then ATG TGA CCC.
+    folder.write("ref.fa", ">c\nATGGCTAAATAAATGTGACCC\n>quiet\nATGGCT\n");
+    folder.write("p.tsv", "a A\no O\n");
+    write_tabbed("in.vcf",
+                 "##contig=<ID=c,length=21>\n#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a o\n"
+                 "c 1 . A . . . . GT 0/0 0/0\n"
+                 "c 6 . T C . . . GT 0/1 0/0\nc 7 . A G . . . GT 0/0 1/1\n"
+                 "c 12 . A G . . . GT 0/0 1/1\nunplaced 2 . A G . . . GT 0/1 0/0\n");
+    write_tabbed("g.gff", "c . CDS 1 12 . + 0 ID=g\n");
+  }
+
+  void write_tabbed(const char* name, std::string_view text) {
+    folder.write(name, replace_all(text, " ", "\t"));
+  }
+
+  static std::string test_of_variants(const std::string& more = "") {
+    return std::string("windrow mk") + kFiles + kGroups + more;
+  }
+
+  /// "dn ds pn ps" of the first row.
+  std::string counts_of(const std::string& command) {
+    const Table table = Table::parse(output_of(command));
+    return join({table.at(0, "dn"), table.at(0, "ds"), table.at(0, "pn"), table.at(0, "ps")}, " ");
+  }
+};
+
+TEST_F(MkCommand, AccountsForEveryGene) {
+  write_tabbed("g.gff",
+               "c . gene 1 12 . + . ID=g1;Name=ok\nc . CDS 1 12 . + 0 ID=long;Parent=g1\n"
+               "c . CDS 1 6 . + 0 ID=short;Parent=g1\n"
+               "c . gene 1 12 . + . ID=no_cds\nc . CDS 1 12 . . 0 ID=no_strand\n"
+               "c . CDS 1 9 . + 0 ID=overlapping_cds\nc . CDS 4 12 . + 0 ID=overlapping_cds\n"
+               "c . CDS 1 4 . + 0 ID=phase_conflict\nc . CDS 7 12 . + 0 ID=phase_conflict\n"
+               "quiet . CDS 1 6 . + 0 ID=no_records\nunplaced . CDS 1 6 . + 0 ID=no_reference\n"
+               "c . CDS 19 24 . + 0 ID=beyond_contig\nc . CDS 13 21 . + 0 ID=internal_stop\n"
+               "c . CDS 1 2 . + 0 ID=no_codons\n");
+  const Outcome outcome = run(test_of_variants("--pooled pooled.tsv"));
+  const Table table = Table::parse(outcome.out);
+  EXPECT_EQ(table.column("status"), table.column("name"));
+  EXPECT_EQ(table.at(0, "transcript"), "long");
+  EXPECT_EQ(table.at(1, "dn"), "NA");
+  EXPECT_THAT(outcome.err, HasSubstr("10 read, 1 tested, 9 skipped"));
+  EXPECT_THAT(outcome.err, HasSubstr("1 internal_stop: a stop codon"));
+  EXPECT_EQ(counts_of("cat pooled.tsv"), "1 0 0 1");
+  for (const char* option : {"--keep-stops", "--code 2"}) {
+    EXPECT_EQ(Table::parse(output_of(test_of_variants(option))).at(8, "status"), "ok");
+  }
+}
+
+TEST_F(MkCommand, CallableBasesDecideWhichCodonsCount) {
+  write_tabbed("mask.bed", "c 0 8\n");
+  EXPECT_EQ(counts_of(test_of_variants()), "1 0 0 1");
+  EXPECT_EQ(counts_of(test_of_variants("--callable mask.bed")), "0 0 0 1");
+  expect_failure(test_of_variants("--callable listed"), 1, "1 no_codons");
+  EXPECT_EQ(counts_of(test_of_variants("--print-config > job.toml; windrow --config job.toml")),
+            "1 0 0 1");
+}
+
+TEST_F(MkCommand, ReadsAlignmentsByNameOrByTable) {
+  folder.write("one.fa",
+               ">mel1\nATGGCTAAATAA---\n>mel2\nATGGCYAAATAA---\n>mel2x\nATGGCTGAATAG---\n");
+  folder.write("odd.fa", ">mel1\nATGG\n>mel2x\nATGG\n");
+  folder.write("lone.fa", ">mel1\nATG\n");
+  folder.write("names.tsv", "mel1 A\nmel2 A\nmel2x O\n");
+  EXPECT_EQ(counts_of("windrow mk one.fa --ingroup mel --outgroup mel2x"), "1 0 0 0");
+  EXPECT_EQ(counts_of("windrow mk one.fa --outgroup mel2x --iupac het"), "1 0 0 1");
+  EXPECT_EQ(counts_of("windrow mk one.fa --outgroup mel2x --iupac het --min-freq 0.3"), "1 0 0 0");
+  const Table table = Table::parse(
+      output_of("windrow mk one.fa odd.fa lone.fa --pops names.tsv --ingroup A --outgroup O"));
+  EXPECT_THAT(table.column("status"), ElementsAre("ok", "partial_codon", "no_outgroup"));
+  expect_failure("windrow mk one.fa --outgroup sim", 1, "no sequence belongs to 'sim'");
+  expect_failure("windrow mk one.fa in.vcf --outgroup mel2x", 1,
+                 "in.vcf: is not a FASTA alignment");
+}
+
+TEST_F(MkCommand, RefusesWhatWouldGiveWrongCounts) {
+  expect_failure(test_of_variants("--code 7"), 2, "no genetic code 7");
+  expect_failure(test_of_variants("--outgroup A"), 2, "a name in common");
+  expect_failure(test_of_variants("--min-freq 0.6"), 2, "0 to 0.5");
+  expect_failure(test_of_variants("-o t --pooled ./t"), 2, "one place");
+  expect_failure(test_of_variants("--pooled ref.fa"), 2, "overwrite the input");
+  expect_failure(test_of_variants("--min-called 3"), 1, "than 2 in the ingroup");
+  expect_failure(std::string("windrow mk in.vcf --genes g.gff") + kGroups, 2, "--reference");
+  expect_failure("windrow scan in.vcf --site-class 4fold", 2, "--genes and --reference");
+  const std::initializer_list<std::array<const char*, 2>> annotations{
+      {"chrc . CDS 1 12 . + 0 ID=g\n", "lie on chrc, but ref.fa has only c"},
+      {"quiet . CDS 1 6 . + 0 ID=g\n", "the input has only c"},
+      {"c . exon 1 12 . + . ID=g\n", "no line has the type 'CDS', only exon"},
+      {"c . CDS 1 12 . + 3 ID=g\n", "g.gff:1: '3' in column 8"},
+      {"c 0 12 g\n", "not GFF3 or GTF"},
+      {"c . x 1 9 . + . ID=a;Parent=b\nc . x 1 9 . + . ID=b;Parent=a\nc . CDS 1 9 . + 0 Parent=a\n",
+       "in a circle"}};
+  for (const auto& annotation : annotations) {
+    write_tabbed("g.gff", annotation[0]);
+    expect_failure(test_of_variants(), 1, annotation[1]);
+  }
+  write_tabbed("g.gff", "c . CDS 1 12 . + 0 ID=g\n");
+  folder.write("ref.fa", ">c\nATGGCACCCTAC\n");
+  expect_failure(test_of_variants("-o t --pooled u"), 1, "c:6 has REF T where the reference has A");
+  EXPECT_THAT(files(), testing::Each(testing::Not(testing::AnyOf("t", "u"))));
+}
+
+TEST_F(MkCommand, OverlappingGenesMustAgreeOnASiteClass) {
+  const std::string command = std::string("windrow scan --window contig --region c") + kFiles;
+  const auto sites = [&](const char* name) {
+    return Table::parse(output_of(command + "--site-class " + name)).at(0, "sites");
+  };
+  EXPECT_EQ(sites("0fold"), "7");
+  EXPECT_EQ(sites("4fold"), "1");
+  // In the frame of TGG CTA, bases 5 and 7 are not 0fold and base 6 is not 4fold.
+  write_tabbed("g.gff", "c . CDS 1 12 . + 0 ID=g\nc . CDS 2 7 . + 0 ID=shifted\n");
+  EXPECT_EQ(sites("0fold"), "5");
+  expect_failure(command + "--site-class 4fold", 1, "no gene has a 4fold site");
+}
+
+TEST_F(MkCommand, WorkedCaseOfTwoGeneticCodes) {
+  REQUIRE_SHARED();
+  const std::string command = fmt::format(
+      "cd '{}'; windrow mk input.vcf --genes genes.gff --reference ref.fa --pops pops.tsv "
+      "--ingroup A --outgroup O",
+      shared_path("cases/14-mk-genetic-code"));
+  const auto row = [](const MkCounts& counts, double ni, double dos, double p) {
+    return Table::parse(
+        fmt::format("dn\tds\tpn\tps\tni\talpha\tdos\tp\n{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\n",
+                    counts.dn, counts.ds, counts.pn, counts.ps, ni, 1 - ni, dos, p));
+  };
+  EXPECT_TRUE(
+      matches(Table::parse(output_of(command)), row({3, 1, 1, 2}, 1. / 6, 5. / 12, 17. / 35)));
+  EXPECT_TRUE(
+      matches(Table::parse(output_of(command + " --code 2")), row({2, 2, 1, 2}, .5, 1. / 6, 1)));
+}
+
+TEST_F(MkCommand, PublishedCountsOfRealAlignments) {
+  REQUIRE_SHARED();
+  const std::initializer_list<std::array<const char*, 2>> published{
+      {"cat kreitmanAdh.fa mauritianaAdh.fa | windrow mk - --outgroup X63953", "6 8 1 8"},
+      {"windrow mk CG2865.fasaln --ingroup sim --outgroup mel", "1 7 0 3"},
+      {"windrow mk CG2865.fasaln --ingroup sim --outgroup yak", "6 16 0 3"},
+      {"windrow mk COII_Apes.fasta --ingroup Hsa,Ptr --outgroup Ppy1 --code 2", "8 56 10 69"},
+      {"windrow mk COII_Apes.fasta --ingroup Hsa,Ptr --outgroup Ppy1 --keep-stops", "9 55 13 66"}};
+  for (const auto& gene : published) {
+    EXPECT_EQ(counts_of(fmt::format("cd '{}'; {}", shared_path("data/alignments"), gene[0])),
+              gene[1])
+        << gene[0];
+  }
+}
+
+}  // namespace
+}  // namespace windrow::test
