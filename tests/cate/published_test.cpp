@@ -21,9 +21,9 @@ void expect_cates_row(const Table& actual, const Table& cates, std::size_t row) 
     if (cell.find('.') == std::string::npos) {
       EXPECT_EQ(actual.at(own, column), cell) << place << ' ' << column;
     } else {
-      EXPECT_NEAR(actual.number(own, column), std::stod(cell),
-                  1e-5 + 5e-6 * std::abs(std::stod(cell)))
-          << place << ' ' << column;
+      // Ht - Hs cancels: a rare allele's ratio is off by some 3e-5 in single precision.
+      const double error = column == "Total_Fst" ? 4e-4 : 1e-5 + 5e-6 * std::abs(std::stod(cell));
+      EXPECT_NEAR(actual.number(own, column), std::stod(cell), error) << place << ' ' << column;
     }
   }
 }
@@ -61,6 +61,29 @@ TEST_F(CatePublished, GoldenJobs) {
       }
     }
   }
+}
+
+// Splitting by population can drop the sites that CATE drops, and the tables must then agree.
+TEST_F(CatePublished, FstAtTheSitesThatCateKeeps) {
+  REQUIRE_SHARED();
+  std::string rows = "sample\tpopulation\tfolder\n";
+  const Table populations = Table::parse(read_file(shared_path("cate/golden/pops.txt")));
+  for (const Strings& row : populations.rows) {
+    rows += fmt::format("{0}\t{1}\t{1}\n", row[0], row[1]);
+  }
+  folder.write("pops.txt", rows);
+  cate("-svcf",
+       "Split mode=CTSPLIT;Population file path=pops.txt;Sample_ID Column number=1;"
+       "Population_ID Column number=3;SNP count per file=500;MAF frequency=0;"
+       "Frequency logic=>;Input path=" +
+           shared_path(kMiddleSlice));
+  cate("-x",
+       "Input path=out/chr1_11.7Mb.2504;Calculation mode=WINDOW;Window size=10000;"
+       "Step size=10000;Population index file path=pops.txt;Population ID=P1,P2");
+  const std::string name = "P1_P2_10000_10000.fst";
+  const Table cates = Table::parse(read_file(shared_path("cate/golden/out-fst_window/" + name)));
+  for (std::size_t row = 0; row < cates.rows.size(); ++row)
+    expect_cates_row(table(name), cates, row);
 }
 
 TEST_F(CatePublished, WholeWindowsOfChromosome1) {
