@@ -17,10 +17,19 @@ if(HTS_LIBRARY MATCHES "\\.a$")
 endif()
 
 add_library(windrow_library STATIC
+  cate/mk_job.cpp cate/outgroup_track.cpp
+  coding/alignment_genes.cpp coding/codon_changes.cpp coding/gene.cpp coding/gene_counts.cpp
+  coding/genetic_code.cpp coding/mk.cpp coding/mk_statistics.cpp coding/reference_check.cpp
+  coding/site_class.cpp coding/transcripts.cpp coding/variant_genes.cpp
+  cate/cate.cpp cate/context.cpp cate/ehh_job.cpp cate/fasta_jobs.cpp cate/fst_job.cpp
+  cate/haplotype_job.cpp cate/haplotype_spans.cpp cate/list_jobs.cpp cate/neutrality_job.cpp
+  cate/parameter_template.cpp cate/parameters.cpp cate/source.cpp cate/split_job.cpp
+  cate/tables.cpp cate/vcf_lines.cpp cate/window_job.cpp cate/windows.cpp
   core/number_format.cpp core/suggest.cpp core/thread_pool.cpp
   cpu/alignment_sites.cpp cpu/bcf_format.cpp cpu/cpu_decoder.cpp cpu/group_masks.cpp
-  cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp cpu/vcf_format.cpp
+  cpu/haplotype_sites.cpp cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp cpu/vcf_format.cpp
   decode/batch_builder.cpp decode/site_batch.cpp
+  haplotype/matrix.cpp haplotype/reader.cpp
   io/alignment.cpp io/annotation.cpp io/bgzf.cpp io/callable_mask.cpp io/chunk_source.cpp
   io/coordinates.cpp io/delimited.cpp io/fasta.cpp io/file.cpp io/gzip_stream.cpp io/header.cpp
   io/index.cpp io/index_file.cpp io/inflate_repetitive.cpp

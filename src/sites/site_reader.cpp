@@ -37,14 +37,15 @@ std::string kind_of(const Input& input) {
 
 }  // namespace
 
-SiteReader::SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices)
+SiteReader::SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& notices,
+                       std::vector<Membership> members)
     : request_(request),
       pool_(pool),
       notices_(notices),
       progress_(starting_progress(request.inputs)),
       back_ends_(request.run.backend, pool.size()),
       next_input_(std::make_shared<Input>(request.inputs.front())),
-      cohort_(request, next_input_->header.samples) {}
+      cohort_(request, next_input_->header.samples, std::move(members)) {}
 
 void SiteReader::read(const PositionRules& positions, std::span<const Region> wanted,
                       const SumPlan* plan, const Consumer& consume) {
@@ -98,6 +99,7 @@ void SiteReader::set_up_decoding(Input& input, const PositionRules& positions) {
   input.context =
       cohort_.context_for(input.source.name(), std::move(input.header.samples), notices_);
   input.context.positions = &positions;
+  input.context.phasing = phasing_;
   if (input.header.format == InputFormat::vcf) input.format = make_vcf_format(input.context);
   if (input.header.format == InputFormat::bcf) {
     input.format = make_bcf_format(input.context, input.header.bcf);
@@ -152,7 +154,11 @@ bool SiteReader::submit_next(OrderedTasks<Step>& steps) {
 
 void SiteReader::take(Step step) {
   const Input& input = *step.input;
-  if (!input.format) return read_alignment(input);
+  if (!input.format) {
+    stitcher_.reset();
+    stitched_input_ = step.input;
+    return read_alignment(input);
+  }
   if (stitched_input_ != step.input) {
     stitcher_.emplace(input, *builder_, plan_,
                       [this, &input](SummedBatch batch) { deliver(std::move(batch), input); });
