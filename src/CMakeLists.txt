@@ -26,9 +26,12 @@ add_library(windrow_library STATIC
   cate/tables.cpp cate/vcf_lines.cpp cate/window_job.cpp cate/windows.cpp
   core/number_format.cpp core/suggest.cpp core/thread_pool.cpp
   cpu/alignment_sites.cpp cpu/bcf_format.cpp cpu/cpu_decoder.cpp cpu/group_masks.cpp
-  cpu/haplotype_sites.cpp cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp cpu/vcf_format.cpp
+  cpu/haplotype_sites.cpp cpu/record_format.cpp cpu/simd.cpp cpu/site_assembler.cpp
+  cpu/vcf_format.cpp
   decode/batch_builder.cpp decode/site_batch.cpp
-  haplotype/matrix.cpp haplotype/reader.cpp
+  haplotype/ehh.cpp haplotype/flanks.cpp haplotype/garud.cpp haplotype/ihh.cpp haplotype/job.cpp
+  haplotype/matrix.cpp haplotype/reader.cpp haplotype/score_spool.cpp haplotype/score_tables.cpp
+  haplotype/scorer.cpp haplotype/strip.cpp haplotype/tape.cpp io/genetic_map.cpp
   io/alignment.cpp io/annotation.cpp io/bgzf.cpp io/callable_mask.cpp io/chunk_source.cpp
   io/coordinates.cpp io/delimited.cpp io/fasta.cpp io/file.cpp io/gzip_stream.cpp io/header.cpp
   io/index.cpp io/index_file.cpp io/output_file.cpp io/populations.cpp io/raw_chunk.cpp

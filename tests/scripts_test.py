@@ -46,6 +46,17 @@ class Scripts(unittest.TestCase):
             text_of(grown), "##x\n##contig=<ID=X,length=5>\n#CHROM\nX\t1\ta\nX\t4\tb\nX\t5\ta\n"
         )
 
+    def test_the_haplotype_benchmark_times_a_widened_cohort(self) -> None:
+        source, grown = self.folder / "slice.vcf", self.folder / "grown.vcf"
+        source.write_text(
+            "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\ta\tb\n"
+            "9\t50\t.\tA\tC\t.\t.\t.\tGT\t0|1\t1|1\n"
+        )
+        self.script("generators/grow_vcf.py", source, grown, "--records", "9", "--samples", "3")
+        self.assertTrue(grown.read_text().endswith("GT\t0|1\t1|1\t1|1\n"))
+        table = self.script("benchmarks/haplo.py", grown, "--build", BUILD, "--jobs", "ihs")
+        self.assertRegex(table, r"\| grown.vcf \| ihs \| cpu \| \d+\.\d+ \|.* 9 \|\n")
+
     def test_an_all_sites_file_is_recognised_and_inflated_whole(self) -> None:
         path = self.folder / "all.vcf.gz"
         self.script("generators/make_all_sites.py", path, "--sites", "25000")

@@ -12,7 +12,7 @@ if(NOT TOML_INCLUDE_DIR)
 endif()
 
 add_library(windrow_cli STATIC
-  mk_command.cpp
+  haplo_command.cpp mk_command.cpp
   cate_command.cpp
   command_line.cpp config_file.cpp console.cpp devices_command.cpp help.cpp job.cpp option.cpp
   option_groups.cpp process.cpp program.cpp progress.cpp scan_command.cpp settings.cpp values.cpp)

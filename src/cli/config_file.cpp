@@ -152,6 +152,30 @@ std::string format_values(const Option& option, const std::vector<std::string>& 
   return fmt::format("[{}]", fmt::join(literals, ", "));
 }
 
+/// The command "haplo ihs" has the table [haplo.ihs].
+std::string table_of(std::string command) {
+  std::replace(command.begin(), command.end(), ' ', '.');
+  return command;
+}
+
+/// The tables of a document, by the names of their commands.
+std::vector<std::pair<std::string, const toml::table*>> command_tables(
+    const toml::table& document) {
+  std::vector<std::pair<std::string, const toml::table*>> tables;
+  for (const auto& [name, node] : document) {
+    const toml::table* table = node.as_table();
+    if (table == nullptr) continue;
+    if (table->empty() || !table->is_homogeneous(toml::node_type::table)) {
+      tables.emplace_back(name.str(), table);
+      continue;
+    }
+    for (const auto& [word, inner] : *table) {
+      tables.emplace_back(fmt::format("{} {}", name.str(), word.str()), inner.as_table());
+    }
+  }
+  return tables;
+}
+
 }  // namespace
 
 ConfigFile::ConfigFile(const std::string& path, std::span<const std::string> commands)
@@ -160,18 +184,14 @@ ConfigFile::ConfigFile(const std::string& path, std::span<const std::string> com
   for (const auto& [key, node] : document) {
     if (!node.is_table()) entries_.push_back(read_entry("", key.str(), node));
   }
-  for (const auto& [name, node] : document) {
-    const toml::table* table = node.as_table();
-    if (table == nullptr) continue;
-    if (std::count(commands.begin(), commands.end(), name.str()) == 0) {
+  for (const auto& [name, table] : command_tables(document)) {
+    if (std::count(commands.begin(), commands.end(), name) == 0) {
       throw UsageError(fmt::format("{}, line {}: [{}] is not a command. {}", path,
-                                   node.source().begin.line, name.str(),
-                                   suggest_name(name.str(), commands)));
+                                   table->source().begin.line, table_of(name),
+                                   suggest_name(name, commands)));
     }
-    tables_.emplace_back(name.str());
-    for (const auto& [key, value] : *table) {
-      entries_.push_back(read_entry(name.str(), key.str(), value));
-    }
+    tables_.push_back(name);
+    for (const auto& [key, value] : *table) entries_.push_back(read_entry(name, key.str(), value));
   }
 }
 
@@ -189,7 +209,7 @@ const std::string& ConfigFile::command() const {
 
 Settings ConfigFile::settings(const std::string& command, const OptionSet& options) const {
   if (!tables_.empty() && std::count(tables_.begin(), tables_.end(), command) == 0) {
-    throw UsageError(fmt::format("{} has no [{}] table.", path_, command));
+    throw UsageError(fmt::format("{} has no [{}] table.", path_, table_of(command)));
   }
   Settings settings;
   for (const Entry& entry : entries_) {
@@ -213,7 +233,7 @@ std::string format_config(const std::string& command, const OptionSet& options,
       "# Run with: windrow --config FILE\n"
       "# Relative paths start from the working directory.\n"
       "[{}]\n",
-      command);
+      table_of(command));
   for (const Option& option : options.all()) {
     const auto found = settings.find(option.name);
     if (found == settings.end()) continue;

@@ -20,7 +20,7 @@ std::string program_help(const Commands& commands) {
       "Commands:\n";
   for (const auto& command : commands) {
     const Command::Help help = command->help();
-    text += fmt::format("  {:10} {}\n", help.name, help.summary);
+    text += fmt::format("  {:12} {}\n", help.name, help.summary);
   }
   return text +
          "\n'windrow COMMAND --help' lists the options of a command.\n\n"

@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   prepare_process();
   Commands commands;
   commands.push_back(make_scan_command());
+  add_haplo_commands(commands);
   commands.push_back(make_mk_command());
   commands.push_back(make_cate_command());
   commands.push_back(make_devices_command());

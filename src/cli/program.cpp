@@ -45,6 +45,28 @@ Command& find_command(const Commands& commands, const std::string& name) {
       fmt::format("Unknown command '{}'. {}", name, suggest_name(name, names_of(commands))));
 }
 
+/// Makes one argument of the name of a command such as "haplo ihs". Returns false if the first word
+/// is followed by a request for help instead.
+bool join_command_words(const std::vector<std::string>& names,
+                        std::vector<std::string>& arguments) {
+  if (arguments.empty()) return true;
+  const std::string family = arguments.front() + " ";
+  std::vector<std::string> members;
+  for (const std::string& name : names) {
+    if (name.starts_with(family)) members.push_back(name.substr(family.size()));
+  }
+  if (members.empty()) return true;
+  const std::string word = arguments.size() > 1 ? arguments[1] : "";
+  if (word == "--help" || word == "-h") return false;
+  if (std::count(members.begin(), members.end(), word) == 0) {
+    throw UsageError(fmt::format("'{}' must be followed by what to compute. {}", arguments.front(),
+                                 suggest_name(word, members)));
+  }
+  arguments.erase(arguments.begin());
+  arguments.front() = family + word;
+  return true;
+}
+
 /// Takes "--config FILE" off the front of the arguments, if it is there.
 std::optional<std::string> take_leading_config(std::vector<std::string>& arguments) {
   constexpr std::string_view kJoined = "--config=";
@@ -92,7 +114,12 @@ void dispatch(const Commands& commands, std::vector<std::string> arguments,
 
   const std::vector<std::string> names = names_of(commands);
   std::optional<ConfigFile> config;
-  if (const auto path = take_leading_config(arguments)) {
+  const std::optional<std::string> path = take_leading_config(arguments);
+  if (!join_command_words(names, arguments)) {
+    print(program_help(commands));
+    return;
+  }
+  if (path) {
     config.emplace(*path, names);
     if (arguments.empty() || std::count(names.begin(), names.end(), arguments.front()) == 0) {
       arguments.insert(arguments.begin(), config->command());

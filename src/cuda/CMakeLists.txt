@@ -13,6 +13,7 @@ set_target_properties(windrow_cuda PROPERTIES CUDA_ARCHITECTURES "${WINDROW_CUDA
 target_compile_options(windrow_cuda PRIVATE
   --fmad=false --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra,-ffp-contract=off
   $<$<BOOL:${WINDROW_WERROR}>:--Werror=all-warnings>)
+target_sources(windrow_cuda PRIVATE haplotype_kernels.cu)
 
 # The static runtime loads the driver when it is first needed, so the program starts without one.
 find_library(CUDART_LIBRARY cudart_static HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)

@@ -1,6 +1,7 @@
 // The CUDA back end of a build without the CUDA toolkit.
 
 #include "cuda/gpu.hpp"
+#include "haplotype/strip.hpp"
 
 namespace windrow {
 namespace {
@@ -24,4 +25,16 @@ DecodedChunk decode_on_gpu(const RawChunk& /*chunk*/, const DecodeContext& /*con
   refuse();
 }
 
+namespace pbwt {
+
+template <class Measure>
+std::vector<typename Measure::Result> measure_on_gpu(const Strip& /*strip*/,
+                                                     const Measure& /*measure*/) {
+  refuse();
+}
+
+template std::vector<Areas> measure_on_gpu(const Strip&, const IhhMeasure&);
+template std::vector<Spectrum> measure_on_gpu(const Strip&, const SpectrumMeasure&);
+
+}  // namespace pbwt
 }  // namespace windrow

@@ -12,6 +12,7 @@
 #include "scan/columns.hpp"
 #include "scan/denominator.hpp"
 #include "scan/findings.hpp"
+#include "scan/request.hpp"
 #include "scan/selection.hpp"
 #include "scan/table_writer.hpp"
 #include "scan/window_engine.hpp"
@@ -29,6 +30,8 @@ void check_sizes(std::int64_t size, std::int64_t step) {
   require(size > 0 && size <= limits::kPosition && step >= 0 && step <= limits::kPosition,
           "a window's size and step must be from 1 to the limit of 10^15.");
 }
+
+}  // namespace
 
 void check_request(const ScanRequest& request) {
   require(!request.inputs.empty(), "there is no input. Name a file, or - for standard input.");
@@ -50,6 +53,8 @@ void check_request(const ScanRequest& request) {
           "--ancestral needs the name of the FASTA file or of the population.");
   check_statistic_names(request.statistics);
 }
+
+namespace {
 
 std::unique_ptr<WindowMaker> make_windows(const Windows& windows, const Selection& selection) {
   if (const auto* bases = std::get_if<BaseWindows>(&windows))

@@ -25,17 +25,6 @@ std::vector<Interval> intersect(std::span<const Interval> one, std::span<const I
   return both;
 }
 
-CallableMask bases_of(std::span<const Region> regions) {
-  std::map<std::string, std::vector<Interval>> pieces;
-  for (const Region& region : regions) {
-    std::vector<Interval>& list = pieces[region.contig];
-    list.insert(list.end(), region.pieces.begin(), region.pieces.end());
-  }
-  CallableMask bases;
-  for (auto& contig : pieces) bases.emplace(contig.first, BaseSet(std::move(contig.second)));
-  return bases;
-}
-
 template <class Map>
 std::vector<std::string> sorted_keys(const Map& map) {
   std::vector<std::string> keys;
@@ -71,6 +60,17 @@ std::string spelling_hint(const std::string& source, std::span<const std::string
 }
 
 }  // namespace
+
+CallableMask bases_of(std::span<const Region> regions) {
+  std::map<std::string, std::vector<Interval>> pieces;
+  for (const Region& region : regions) {
+    std::vector<Interval>& list = pieces[region.contig];
+    list.insert(list.end(), region.pieces.begin(), region.pieces.end());
+  }
+  CallableMask bases;
+  for (auto& contig : pieces) bases.emplace(contig.first, BaseSet(std::move(contig.second)));
+  return bases;
+}
 
 Selection::Selection(const ScanRequest& request, const Header& header, const Notices& notices)
     : span_{1, limits::kPosition} {

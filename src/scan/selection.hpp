@@ -13,6 +13,9 @@
 
 namespace windrow {
 
+/// The bases that are in any of the regions.
+CallableMask bases_of(std::span<const Region> regions);
+
 /// What a request's region and side files say about the genome.
 class Selection {
  public:

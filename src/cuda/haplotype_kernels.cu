@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "cuda/channel.cuh"
+#include "cuda/launch.cuh"
+#include "haplotype/strip.hpp"
+#include "haplotype/warp_passes.hpp"
+
+namespace windrow::pbwt {
+namespace {
+
+constexpr unsigned kWarpsPerBlock = 2;
+constexpr std::size_t kWorkspaceBytes = std::size_t{300} << 20;
+
+/// The workspaces of all warps, one after another.
+struct Workspaces {
+  std::uint32_t* arrays;
+  Break* breaks;
+  PairCounts* lost;
+  std::size_t array_size;  ///< More than the haplotypes, and a multiple of kLanes.
+  std::size_t lost_size;
+  unsigned count;
+
+  __device__ Workspace of(unsigned warp) const {
+    std::uint32_t* own = arrays + 4 * array_size * warp;
+    return {own,
+            own + array_size,
+            own + 2 * array_size,
+            own + 3 * array_size,
+            breaks + array_size * warp,
+            lost + lost_size * warp};
+  }
+};
+
+/// A warp takes a run of cores: it sorts the haplotypes at the first and advances to the others.
+template <class Measure>
+__global__ void measure_runs(StripView strip, Workspaces work, Measure measure, std::uint32_t cores,
+                             std::uint32_t run, typename Measure::Result* results) {
+  if (warp_number() >= work.count) return;
+  for (std::uint32_t begin = warp_number() * run; begin < cores; begin += work.count * run) {
+    measure_cores(WarpPasses<DeviceWarp>{}, strip, work.of(warp_number()), measure, begin,
+                  min(begin + run, cores), results);
+  }
+}
+
+/// Runs take about as long to advance through as to sort for, unless that leaves too few of them.
+std::uint32_t cores_per_run(const Strip& strip) {
+  const std::size_t rows = strip.cores.back().row - strip.cores.front().row + 1;
+  return static_cast<std::uint32_t>(
+      std::clamp<std::size_t>(kRowsPerSort * strip.cores.size() / rows, 1, 32));
+}
+
+}  // namespace
+
+template <class Measure>
+std::vector<typename Measure::Result> measure_on_gpu(const Strip& strip, const Measure& measure) {
+  using Result = typename Measure::Result;
+  std::vector<Result> results(strip.cores.size());
+  if (results.empty()) return results;
+  const ChannelLease lease;
+  Channel& channel = *lease;
+  const StripView view{strip.haplotypes,
+                       strip.stride,
+                       channel.upload(strip.alleles),
+                       channel.upload(strip.alt_copies),
+                       channel.upload(strip.widths),
+                       channel.upload(strip.cores)};
+
+  const std::uint32_t run = cores_per_run(strip);
+  Workspaces work{};
+  work.array_size = (strip.haplotypes / kLanes + 1) * kLanes;
+  work.lost_size = strip.longest_reach() + 1;
+  const std::size_t bytes_each = work.array_size * (4 * sizeof(std::uint32_t) + sizeof(Break)) +
+                                 work.lost_size * sizeof(PairCounts);
+  work.count = static_cast<unsigned>(
+      std::clamp<std::size_t>(kWorkspaceBytes / bytes_each, 1, (results.size() + run - 1) / run));
+  work.arrays = channel.allocate<std::uint32_t>(4 * work.array_size * work.count);
+  work.breaks = channel.allocate<Break>(work.array_size * work.count);
+  work.lost = channel.allocate<PairCounts>(work.lost_size * work.count);
+
+  Result* on_device = channel.allocate<Result>(results.size());
+  launch<measure_runs<Measure>>(
+      channel.stream(), {std::size_t{work.count} * kLanes, kWarpsPerBlock * kLanes}, view, work,
+      measure, static_cast<std::uint32_t>(results.size()), run, on_device);
+  channel.download(results.data(), on_device, results.size());
+  channel.wait();
+  return results;
+}
+
+template std::vector<Areas> measure_on_gpu(const Strip&, const IhhMeasure&);
+template std::vector<Spectrum> measure_on_gpu(const Strip&, const SpectrumMeasure&);
+
+}  // namespace windrow::pbwt

@@ -1,0 +1,197 @@
+// Garud's H (Garud et al. 2015). A window is a core, its last marker, that reaches back to its
+// first.
+
+#include <algorithm>
+#include <utility>
+
+#include "haplotype/job.hpp"
+#include "haplotype/row_writer.hpp"
+#include "haplotype/tape.hpp"
+#include "windrow/haplo.hpp"
+
+namespace windrow {
+namespace {
+
+struct GarudBlock {
+  std::string contig;
+  std::vector<Tape> tapes;  ///< One for each population.
+  RowRange rows;            ///< From the start of a window to the end of one.
+  std::size_t size;
+  std::size_t step;
+};
+
+struct GarudRows {
+  std::string text;
+  std::size_t windows = 0;
+  bool by_gpu = false;
+};
+
+pbwt::Strip strip_of_windows(const GarudBlock& block, const Tape& tape) {
+  std::vector<const std::uint64_t*> rows(block.rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    rows[row] = tape.alleles(block.rows.begin + row).data();
+  }
+  pbwt::Strip strip(tape.haplotypes(), rows);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    strip.alt_copies[row] = tape.facts(block.rows.begin + row).alt_copies;
+  }
+  for (std::size_t last = block.size - 1; last < rows.size(); last += block.step) {
+    strip.cores.push_back(
+        {static_cast<std::uint32_t>(last), static_cast<std::uint32_t>(block.size - 1)});
+  }
+  return strip;
+}
+
+void write_spectrum(RowWriter& table, const pbwt::Spectrum& spectrum, std::uint64_t haplotypes) {
+  const std::uint64_t first = spectrum.largest[0];
+  const std::uint64_t second = spectrum.largest[1];
+  const std::uint64_t third = spectrum.largest[2];
+  const std::uint64_t h12 = spectrum.squares + 2 * first * second;
+  const std::uint64_t all = haplotypes * haplotypes;
+  table.integer(spectrum.groups).real(share_of(spectrum.squares, all)).real(share_of(h12, all));
+  table.real(share_of(h12 + 2 * (first + second) * third, all));
+  table.real(share_of(spectrum.squares - first * first, spectrum.squares));
+}
+
+GarudRows score_windows(const GarudBlock& block, Scorer& scorer) {
+  GarudRows result;
+  result.windows = (block.rows.size() - block.size) / block.step + 1;
+  std::vector<std::vector<pbwt::Spectrum>> spectra;
+  spectra.reserve(block.tapes.size());
+  for (const Tape& tape : block.tapes) {
+    spectra.push_back(tape.haplotypes() == 0
+                          ? std::vector<pbwt::Spectrum>(result.windows)
+                          : scorer.measure(strip_of_windows(block, tape), pbwt::SpectrumMeasure{},
+                                           result.by_gpu));
+  }
+  const TextSink keep = [&result](std::string_view text) { result.text += text; };
+  RowWriter table(keep);
+  for (std::size_t window = 0; window < result.windows; ++window) {
+    const std::size_t first = block.rows.begin + window * block.step;
+    table.text(block.contig).integer(block.tapes[0].marker(first).position);
+    table.integer(block.tapes[0].marker(first + block.size - 1).position);
+    for (std::size_t population = 0; population < spectra.size(); ++population) {
+      write_spectrum(table, spectra[population][window], block.tapes[population].haplotypes());
+    }
+    table.end_row();
+  }
+  table.flush();
+  return result;
+}
+
+class GarudScan {
+ public:
+  GarudScan(const GarudRequest& request, const TextSink& write)
+      : maf_(request.maf),
+        size_(static_cast<std::size_t>(request.windows.size)),
+        step_(request.windows.step > 0 ? static_cast<std::size_t>(request.windows.step) : size_),
+        write_(write),
+        job_(request.source),
+        tapes_(job_.reader().populations().size()),
+        tasks_(job_.pool(), ThreadPool::Priority::urgent) {}
+
+  HaplotypeSummary run() {
+    job_.read(
+        {}, [this](const Marker& /*marker*/) { take(); }, [this] { end_contig(); });
+    while (!tasks_.empty()) collect();
+    job_.scorer().explain(job_.notices());
+    HaplotypeSummary summary =
+        job_.summary({{"rarer than --maf", rare_}, {"in no whole window", left_over_}});
+    if (windows_ == 0) {
+      job_.refuse_empty(
+          summary,
+          "A window needs --window-snps biallelic SNPs on one contig, called in every "
+          "sample.");
+    }
+    summary.rows = windows_;
+    summary.gpu_rows = gpu_windows_;
+    return summary;
+  }
+
+ private:
+  void take() {
+    if (!job_.is_common_overall(maf_)) {
+      ++rare_;
+      return;
+    }
+    const HaplotypeReader& reader = job_.reader();
+    std::size_t haplotypes = 0;
+    for (std::size_t population = 0; population < tapes_.size(); ++population) {
+      tapes_[population].append(reader, std::span(&population, 1),
+                                {static_cast<std::uint32_t>(reader.alt_copies(population))});
+      haplotypes += reader.haplotypes(population);
+    }
+    if (tapes_[0].size() >= next_ + size_ + job_.scorer().block_rows(haplotypes, size_)) submit();
+  }
+
+  /// Takes every window that is whole by now.
+  void submit() {
+    if (tapes_[0].size() < next_ + size_) return;
+    const std::size_t windows = (tapes_[0].size() - next_ - size_) / step_ + 1;
+    GarudBlock block{
+        job_.contig(), {}, {next_, next_ + (windows - 1) * step_ + size_}, size_, step_};
+    covered_ +=
+        windows * std::min(size_, step_) + (next_ == 0 ? size_ - std::min(size_, step_) : 0);
+    next_ += windows * step_;
+    for (Tape& tape : tapes_) {
+      block.tapes.push_back(tape.share(block.rows));
+      tape.release_before(next_);
+    }
+    while (tasks_.ready() || tasks_.size() >= 2 * std::size_t{job_.pool().size()}) collect();
+    tasks_.push([this, block = std::move(block)] { return score_windows(block, job_.scorer()); });
+  }
+
+  void end_contig() {
+    submit();
+    left_over_ += tapes_[0].size() - std::exchange(covered_, 0);
+    tapes_.assign(tapes_.size(), {});
+    next_ = 0;
+  }
+
+  void collect() {
+    const GarudRows rows = tasks_.pop();
+    if (windows_ == 0) write_header();
+    write_(rows.text);
+    windows_ += rows.windows;
+    if (rows.by_gpu) gpu_windows_ += rows.windows;
+  }
+
+  void write_header() {
+    RowWriter table(write_);
+    table.text("chrom\tstart\tend");
+    for (const std::string& population : job_.reader().populations()) {
+      for (std::string column : {"haplotypes", "h1", "h12", "h123", "h2_h1"}) {
+        table.text(population.empty() ? column : column.append(".").append(population));
+      }
+    }
+    table.end_row();
+    table.flush();
+  }
+
+  double maf_;
+  std::size_t size_;
+  std::size_t step_;
+  const TextSink& write_;
+  HaplotypeJob job_;
+  std::vector<Tape> tapes_;
+  std::size_t next_ = 0;     ///< The first marker of the next window.
+  std::size_t covered_ = 0;  ///< Markers of this contig that are in a window.
+  std::uint64_t rare_ = 0;
+  std::uint64_t left_over_ = 0;
+  std::uint64_t windows_ = 0;
+  std::uint64_t gpu_windows_ = 0;
+  OrderedTasks<GarudRows> tasks_;
+};
+
+}  // namespace
+
+HaplotypeSummary scan_garud(const GarudRequest& request, const TextSink& write) {
+  constexpr std::int64_t kMostSnps = 100'000'000;
+  require_usage(request.windows.size > 0 && request.windows.size <= kMostSnps &&
+                    request.windows.step >= 0 && request.windows.step <= kMostSnps,
+                "a window's size and step must be from 1 to the limit of 100,000,000 SNPs.");
+  require_usage(request.maf >= 0 && request.maf <= 0.5, "--maf is a frequency from 0 to 0.5.");
+  return GarudScan(request, write).run();
+}
+
+}  // namespace windrow

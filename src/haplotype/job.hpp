@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/notices.hpp"
+#include "core/thread_pool.hpp"
+#include "haplotype/reader.hpp"
+#include "haplotype/scorer.hpp"
+#include "scan/selection.hpp"
+#include "windrow/haplo.hpp"
+
+namespace windrow {
+
+/// Throws UsageError unless `holds`.
+void require_usage(bool holds, const char* message);
+
+/// Whether the rarer allele has a frequency of at least `maf`.
+bool is_common(std::size_t alt_copies, std::size_t haplotypes, double maf);
+
+/// What the haplotype commands share: the reading of SNPs, the workers, and the account of records.
+class HaplotypeJob {
+ public:
+  explicit HaplotypeJob(const HaplotypeSource& source);
+
+  [[nodiscard]] const HaplotypeReader& reader() const { return reader_; }
+  [[nodiscard]] Notices& notices() { return notices_; }
+  [[nodiscard]] ThreadPool& pool() { return pool_; }
+  [[nodiscard]] Scorer& scorer() { return scorer_; }
+
+  /// Whether the current marker is common over all populations together.
+  [[nodiscard]] bool is_common_overall(double maf) const;
+
+  /// Hands on each SNP, and calls `end_contig` after the last of each contig. Reads only `regions`,
+  /// if there are any, in place of the source's.
+  void read(std::span<const Region> regions, const HaplotypeReader::Consumer& take,
+            const std::function<void()>& end_contig);
+
+  /// The contig of the SNPs that were last handed on, and its length or 0.
+  [[nodiscard]] const std::string& contig() const { return contig_; }
+  [[nodiscard]] std::int64_t contig_length() const { return contig_length_; }
+
+  /// Accounts for every record, given the SNPs that were handed on and not used.
+  [[nodiscard]] HaplotypeSummary summary(const std::vector<SkippedRecords>& unused) const;
+
+  /// Throws the Error of a run that has no row to print.
+  [[noreturn]] void refuse_empty(const HaplotypeSummary& summary, std::string_view remedy) const;
+
+ private:
+  ScanRequest request_;
+  Notices notices_;
+  ThreadPool pool_;
+  Scorer scorer_;
+  HaplotypeReader reader_;
+  Selection selection_;
+  std::string contig_;
+  std::int64_t contig_length_ = 0;
+  std::uint64_t invariant_ = 0;
+};
+
+}  // namespace windrow

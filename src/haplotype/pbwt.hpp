@@ -1,0 +1,280 @@
+#pragma once
+
+// The positional Burrows-Wheeler transform (Durbin 2014), and what is measured from it.
+//
+// At row k the haplotypes are sorted by their alleles at k, k - 1, k - 2, ..., and each knows the
+// row from which it matches the one before it. Haplotypes that are identical over any number of
+// rows back from k are then neighbours, and one pass takes the order on to row k + 1.
+//
+// This file is the logic that the CPU and the GPU share. The passes over all haplotypes are a
+// `Passes` type, SerialPasses or WarpPasses. They yield integers alone, and the real numbers are
+// summed here, in one order.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/host_device.hpp"
+
+namespace windrow::pbwt {
+
+inline constexpr std::uint32_t kRowsPerWord = 32;
+
+/// A row at which to measure, looking back over at most `reach` rows before it.
+struct Core {
+  std::uint32_t row;
+  std::uint32_t reach;  ///< `row - reach` never falls from one core to the next.
+};
+
+struct StripView {
+  std::uint32_t haplotypes;
+  std::size_t stride;
+  const std::uint32_t* alleles;  ///< Haplotype h at row r is bit r % 32 of column(r)[h].
+  const std::uint32_t* alt_copies;
+  const double* widths;  ///< The distance from each row to the one before.
+  const Core* cores;
+
+  [[nodiscard]] WINDROW_HD const std::uint32_t* column(std::uint32_t row) const {
+    return alleles + row / kRowsPerWord * stride;
+  }
+};
+
+/// A place in the order where neighbours match over only `length` rows, the core included.
+struct Break {
+  std::uint32_t length;
+  std::uint32_t before;        ///< Haplotypes before it.
+  std::uint32_t first_before;  ///< Those of them that are in the first population.
+};
+
+/// Pairs within each of two classes of haplotypes, and among all.
+struct PairCounts {
+  std::uint64_t first;
+  std::uint64_t second;
+  std::uint64_t all;
+};
+
+/// The memory of one worker.
+struct Workspace {
+  std::uint32_t* order;  ///< These four have an entry for each haplotype,
+  std::uint32_t* starts;
+  std::uint32_t* spare_order;
+  std::uint32_t* spare_starts;
+  Break* breaks;     ///< this has one more,
+  PairCounts* lost;  ///< and this one more than the longest reach.
+
+  WINDROW_HD void swap_order() {
+    std::uint32_t* const old = order;
+    order = spare_order;
+    spare_order = old;
+  }
+  WINDROW_HD void swap_starts() {
+    std::uint32_t* const old = starts;
+    starts = spare_starts;
+    spare_starts = old;
+  }
+};
+
+/// The latest word, from the core back through its reach, in which two haplotypes differ.
+struct Difference {
+  std::uint32_t first_row;
+  std::uint32_t one;  ///< Equal if there is none.
+  std::uint32_t two;
+
+  /// The row from which they match; 0 stands for any beyond the reach.
+  [[nodiscard]] WINDROW_HD std::uint32_t start() const {
+    return one == two ? 0 : first_row + kRowsPerWord - lowest_bit(reverse_bits(one ^ two));
+  }
+};
+
+WINDROW_HD Difference compare(const StripView& strip, Core core, std::uint32_t one,
+                              std::uint32_t two) {
+  std::uint32_t mask = ~0U >> (kRowsPerWord - 1 - core.row % kRowsPerWord);
+  for (std::uint32_t row = core.row - core.row % kRowsPerWord;; row -= kRowsPerWord, mask = ~0U) {
+    const std::uint32_t* column = strip.column(row);
+    const Difference found{row, column[one] & mask, column[two] & mask};
+    if (found.one != found.two || row <= core.row - core.reach) return found;
+  }
+}
+
+/// A strict order, in which the haplotypes' numbers settle ties.
+WINDROW_HD bool sorts_before(const StripView& strip, Core core, std::uint32_t one,
+                             std::uint32_t two) {
+  const Difference found = compare(strip, core, one, two);
+  return found.one == found.two ? one < two : found.one < found.two;
+}
+
+/// The breaks of at most `depth` rows, between one before the first haplotype and one after the
+/// last.
+struct Breaks {
+  Break* entries;
+  std::uint32_t count;
+  std::uint32_t depth;
+};
+
+/// The areas under the EHH of two classes, on one side of a core.
+struct Areas {
+  double first;
+  double second;
+  bool decayed;  ///< EHH fell to the cutoff within the reach.
+};
+
+/// The classes are the carriers of REF and of ALT, each of which stops by itself; or two
+/// populations, which stop when the EHH of all does.
+struct IhhMeasure {
+  using Result = Areas;
+
+  std::uint32_t first_population;  ///< Its haplotypes, which come first. 0: classes go by allele.
+  double cutoff;
+
+  /// Returns the rows that it needed, or more than the depth if it must be called with more.
+  WINDROW_HD std::uint32_t operator()(const StripView& strip, Core core, Breaks breaks,
+                                      PairCounts* lost, Areas& areas) const {
+    const bool pooled = first_population > 0;
+    const std::uint64_t all = strip.haplotypes;
+    const std::uint64_t first = pooled ? first_population : all - strip.alt_copies[core.row];
+    const PairCounts total{pairs(first), pairs(all - first), pairs(all)};
+    const PairCounts least{floor_of(total.first), floor_of(total.second), floor_of(total.all)};
+    count_lost(breaks, static_cast<std::uint32_t>(first), lost);
+
+    PairCounts now = minus(total, lost[0]);
+    double first_sum = 0;
+    double second_sum = 0;
+    for (std::uint32_t step = 0;; ++step) {
+      const bool first_goes_on = pooled ? now.all > least.all : now.first > least.first;
+      const bool second_goes_on = pooled ? first_goes_on : now.second > least.second;
+      const bool decayed = !first_goes_on && !second_goes_on;
+      if (decayed || step == core.reach) {
+        areas = {area(first_sum, total.first), area(second_sum, total.second), decayed};
+        return step;
+      }
+      if (step == breaks.depth) return step + 1;
+      const PairCounts next = minus(now, lost[step + 1]);
+      const double width = strip.widths[core.row - step];
+      if (first_goes_on) first_sum += width * real(now.first + next.first);
+      if (second_goes_on) second_sum += width * real(now.second + next.second);
+      now = next;
+    }
+  }
+
+  [[nodiscard]] WINDROW_HD static std::uint32_t least_depth(Core /*core*/) { return 0; }
+
+ private:
+  WINDROW_HD static std::uint64_t pairs(std::uint64_t count) { return count * (count - 1) / 2; }
+  WINDROW_HD static double real(std::uint64_t count) {
+    return static_cast<double>(static_cast<std::int64_t>(count));
+  }
+  WINDROW_HD static double area(double sum, std::uint64_t total) {
+    return total == 0 ? 0 : sum / real(2 * total);
+  }
+  WINDROW_HD static PairCounts minus(const PairCounts& from, const PairCounts& some) {
+    return {from.first - some.first, from.second - some.second, from.all - some.all};
+  }
+
+  /// The most pairs whose share of `total` is not above the cutoff.
+  [[nodiscard]] WINDROW_HD std::uint64_t floor_of(std::uint64_t total) const {
+    auto most = static_cast<std::uint64_t>(cutoff * real(total)) + 1;
+    while (most > 0 && (total == 0 || real(most) / real(total) > cutoff)) --most;
+    return most;
+  }
+
+  /// Sets lost[n] to the pairs that match over exactly n rows. A pair's match is the shortest break
+  /// between the two, so a break parts the haplotypes on its two sides as far as the next shorter
+  /// ones. The breaks are overwritten by a stack of rising lengths that finds those.
+  WINDROW_HD void count_lost(Breaks breaks, std::uint32_t first, PairCounts* lost) const {
+    for (std::uint32_t length = 0; length <= breaks.depth; ++length) lost[length] = {};
+    Break* const stack = breaks.entries;
+    std::uint32_t top = 0;
+    for (std::uint32_t i = 1; i < breaks.count; ++i) {
+      Break right = breaks.entries[i];
+      if (first_population == 0) right.first_before = right.before < first ? right.before : first;
+      for (; top > 0 && stack[top].length >= right.length; --top) {
+        const Break middle = stack[top];
+        const std::uint64_t below = middle.before - stack[top - 1].before;
+        const std::uint64_t above = right.before - middle.before;
+        const std::uint64_t first_below = middle.first_before - stack[top - 1].first_before;
+        const std::uint64_t first_above = right.first_before - middle.first_before;
+        PairCounts& counts = lost[middle.length];
+        counts.first += first_below * first_above;
+        counts.second += (below - first_below) * (above - first_above);
+        counts.all += below * above;
+      }
+      stack[++top] = right;
+    }
+  }
+};
+
+/// The groups of haplotypes that are identical over a core and its whole reach.
+struct Spectrum {
+  std::uint64_t squares;  ///< Of their sizes, summed.
+  std::array<std::uint32_t, 3> largest;
+  std::uint32_t groups;
+};
+
+struct SpectrumMeasure {
+  using Result = Spectrum;
+
+  std::uint32_t first_population = 0;
+
+  WINDROW_HD std::uint32_t operator()(const StripView& /*strip*/, Core core, Breaks breaks,
+                                      PairCounts* /*lost*/, Spectrum& result) const {
+    Spectrum spectrum{0, {}, breaks.count - 1};
+    for (std::uint32_t i = 1; i < breaks.count; ++i) {
+      std::uint32_t size = breaks.entries[i].before - breaks.entries[i - 1].before;
+      spectrum.squares += std::uint64_t{size} * size;
+      for (std::uint32_t& place : spectrum.largest) {
+        const std::uint32_t held = place;
+        place = size > held ? size : held;
+        size = size > held ? held : size;
+      }
+    }
+    result = spectrum;
+    return core.reach;
+  }
+
+  [[nodiscard]] WINDROW_HD static std::uint32_t least_depth(Core core) { return core.reach; }
+};
+
+/// Sorting afresh costs about as much as advancing by this many rows.
+inline constexpr std::uint32_t kRowsPerSort = 200;
+
+/// Measures the cores from `begin` up to `end`.
+///
+/// Few neighbours differ within the rows that EHH takes to decay, and only those matter. So the
+/// breaks are collected to a depth guessed from the cores before, and again if that was too little.
+template <class Passes, class Measure>
+WINDROW_HD void measure_cores(Passes passes, const StripView& strip, Workspace work,
+                              const Measure& measure, std::uint32_t begin, std::uint32_t end,
+                              typename Measure::Result* results) {
+  std::uint32_t guess = 128;
+  for (std::uint32_t index = begin; index < end; ++index) {
+    const Core core = strip.cores[index];
+    if (index == begin || core.row - strip.cores[index - 1].row > kRowsPerSort) {
+      passes.sort(strip, core, work);
+    } else {
+      for (std::uint32_t row = strip.cores[index - 1].row + 1; row <= core.row; ++row) {
+        const std::uint32_t alt_copies = strip.alt_copies[row];
+        if (alt_copies == 0 || alt_copies == strip.haplotypes) continue;
+        passes.advance(strip, row, work);
+        work.swap_order();
+        work.swap_starts();
+      }
+    }
+    std::uint64_t wanted = guess > Measure::least_depth(core) ? guess : Measure::least_depth(core);
+    for (;; wanted *= 4) {
+      const std::uint32_t depth =
+          wanted < core.reach ? static_cast<std::uint32_t>(wanted) : core.reach;
+      const Breaks breaks{work.breaks,
+                          passes.collect(strip, core.row, depth, measure.first_population, work),
+                          depth};
+      std::uint32_t needed = 0;
+      if (passes.leads()) needed = measure(strip, core, breaks, work.lost, results[index]);
+      needed = passes.from_leader(needed);
+      if (needed > depth) continue;
+      guess -= guess / 8;
+      if (guess < needed + needed / 2) guess = needed + needed / 2;
+      break;
+    }
+  }
+}
+
+}  // namespace windrow::pbwt

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "haplotype/pbwt.hpp"
+
+namespace windrow::pbwt {
+
+/// One unit of work: consecutive markers, in either direction, and the cores among them.
+struct Strip {
+  /// Transposes `rows`, each of which has a bit for each haplotype. Leaves the rest to the caller.
+  Strip(std::uint32_t haplotype_count, std::span<const std::uint64_t* const> rows);
+
+  std::uint32_t haplotypes;
+  std::size_t stride;
+  std::vector<std::uint32_t> alleles;
+  std::vector<std::uint32_t> alt_copies;
+  std::vector<double> widths;
+  std::vector<Core> cores;
+
+  [[nodiscard]] StripView view() const {
+    return {haplotypes, stride, alleles.data(), alt_copies.data(), widths.data(), cores.data()};
+  }
+  [[nodiscard]] std::uint32_t longest_reach() const {
+    std::uint32_t longest = 0;
+    for (const Core& core : cores) longest = std::max(longest, core.reach);
+    return longest;
+  }
+};
+
+/// Owns the memory of a Workspace that is large enough for a strip.
+class HostWorkspace {
+ public:
+  explicit HostWorkspace(const Strip& strip);
+  [[nodiscard]] Workspace view();
+
+ private:
+  std::vector<std::uint32_t> arrays_;
+  std::vector<Break> breaks_;
+  std::vector<PairCounts> lost_;
+};
+
+// A result for each core, for IhhMeasure or SpectrumMeasure. Both give the same bits.
+
+template <class Measure>
+std::vector<typename Measure::Result> measure_on_cpu(const Strip& strip, const Measure& measure);
+
+/// Calls from several threads overlap on the GPU. Throws GpuError.
+template <class Measure>
+std::vector<typename Measure::Result> measure_on_gpu(const Strip& strip, const Measure& measure);
+
+}  // namespace windrow::pbwt
