@@ -63,6 +63,10 @@ void test_mk(Context& context) {
     write_mk_table(job, [&file](std::string_view text) { file.write(text); });
     file.commit();
   }
+  context.notices.say(
+      "Corrected from CATE: Ds, Dn, Ps, Pn, Neutrality_Index (a site fixed for ALT is not "
+      "polymorphic, and every SNP of a codon counts); ORF_Coordinates (the first start codon "
+      "counts). See docs/cate.md.");
 }
 
 CateSummary print_parameters(const std::string& path) {

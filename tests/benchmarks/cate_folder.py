@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `windrow cate -n` on an indexed folder, beside only reading the same files.
 
-The folder is a slice of a real VCF, repeated along one chromosome and split by `windrow cate -svcf`.
+The folder is a slice of a real VCF, repeated along a chromosome and split by `windrow cate -svcf`.
 It is made in the temporary folder (TMPDIR), which needs twice the size of its text.
 """
 
@@ -103,7 +103,9 @@ def main() -> None:
         gigabytes = sum(path.stat().st_size for path in segments) / 1e9
         print(f"{len(segments)} segments, {gigabytes:.2f} GB, {options.threads} threads\n")
         print(f"| | Median of {options.repeat} (s) | Range |\n|---|---|---|")
-        print_timing("reading only", lambda: read_segments(segments, options.threads), options.repeat)
+        print_timing(
+            "reading only", lambda: read_segments(segments, options.threads), options.repeat
+        )
         print_timing("windrow cate -n", lambda: subprocess.run(command, check=True), options.repeat)
         rows = (scratch / "ALL_10000_10000.nt").read_text().count("\n") - 1
         print(f"\n{rows} windows")
