@@ -9,6 +9,7 @@ namespace windrow::pbwt {
 namespace {
 
 constexpr unsigned kWarpsPerBlock = 2;
+constexpr std::size_t kMostWarps = 2048;
 constexpr std::size_t kWorkspaceBytes = std::size_t{300} << 20;
 
 /// The workspaces of all warps, one after another.
@@ -36,17 +37,9 @@ template <class Measure>
 __global__ void measure_runs(StripView strip, Workspaces work, Measure measure, std::uint32_t cores,
                              std::uint32_t run, typename Measure::Result* results) {
   if (warp_number() >= work.count) return;
-  for (std::uint32_t begin = warp_number() * run; begin < cores; begin += work.count * run) {
-    measure_cores(WarpPasses<DeviceWarp>{}, strip, work.of(warp_number()), measure, begin,
-                  min(begin + run, cores), results);
-  }
-}
-
-/// Runs take about as long to advance through as to sort for, unless that leaves too few of them.
-std::uint32_t cores_per_run(const Strip& strip) {
-  const std::size_t rows = strip.cores.back().row - strip.cores.front().row + 1;
-  return static_cast<std::uint32_t>(
-      std::clamp<std::size_t>(kRowsPerSort * strip.cores.size() / rows, 1, 32));
+  const std::uint32_t begin = warp_number() * run;
+  measure_cores(WarpPasses<DeviceWarp>{}, strip, work.of(warp_number()), measure, begin,
+                min(begin + run, cores), results);
 }
 
 }  // namespace
@@ -65,14 +58,15 @@ std::vector<typename Measure::Result> measure_on_gpu(const Strip& strip, const M
                        channel.upload(strip.widths),
                        channel.upload(strip.cores)};
 
-  const std::uint32_t run = cores_per_run(strip);
   Workspaces work{};
   work.array_size = (strip.haplotypes / kLanes + 1) * kLanes;
   work.lost_size = strip.longest_reach() + 1;
   const std::size_t bytes_each = work.array_size * (4 * sizeof(std::uint32_t) + sizeof(Break)) +
                                  work.lost_size * sizeof(PairCounts);
-  work.count = static_cast<unsigned>(
-      std::clamp<std::size_t>(kWorkspaceBytes / bytes_each, 1, (results.size() + run - 1) / run));
+  // The calling thread waits for the slowest warp, so runs are as short as memory allows.
+  const std::size_t warps = std::clamp<std::size_t>(kWorkspaceBytes / bytes_each, 1, kMostWarps);
+  const auto run = static_cast<std::uint32_t>((results.size() + warps - 1) / warps);
+  work.count = static_cast<unsigned>((results.size() + run - 1) / run);
   work.arrays = channel.allocate<std::uint32_t>(4 * work.array_size * work.count);
   work.breaks = channel.allocate<Break>(work.array_size * work.count);
   work.lost = channel.allocate<PairCounts>(work.lost_size * work.count);

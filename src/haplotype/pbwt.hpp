@@ -127,6 +127,7 @@ struct IhhMeasure {
   double cutoff;
 
   /// Returns the rows that it needed, or more than the depth if it must be called with more.
+  /// `lost` is clear up to the depth.
   WINDROW_HD std::uint32_t operator()(const StripView& strip, Core core, Breaks breaks,
                                       PairCounts* lost, Areas& areas) const {
     const bool pooled = first_population > 0;
@@ -134,7 +135,11 @@ struct IhhMeasure {
     const std::uint64_t first = pooled ? first_population : all - strip.alt_copies[core.row];
     const PairCounts total{pairs(first), pairs(all - first), pairs(all)};
     const PairCounts least{floor_of(total.first), floor_of(total.second), floor_of(total.all)};
-    count_lost(breaks, static_cast<std::uint32_t>(first), lost);
+    if (pooled) {
+      count_lost<true>(breaks, first, lost);
+    } else {
+      count_lost<false>(breaks, first, lost);
+    }
 
     PairCounts now = minus(total, lost[0]);
     double first_sum = 0;
@@ -177,26 +182,30 @@ struct IhhMeasure {
     return most;
   }
 
-  /// Sets lost[n] to the pairs that match over exactly n rows. A pair's match is the shortest break
+  /// Adds to lost[n] the pairs that match over exactly n rows. A pair's match is the shortest break
   /// between the two, so a break parts the haplotypes on its two sides as far as the next shorter
   /// ones. The breaks are overwritten by a stack of rising lengths that finds those.
-  WINDROW_HD void count_lost(Breaks breaks, std::uint32_t first, PairCounts* lost) const {
-    for (std::uint32_t length = 0; length <= breaks.depth; ++length) lost[length] = {};
+  template <bool kPooled>
+  WINDROW_HD static void count_lost(Breaks breaks, std::uint64_t first, PairCounts* lost) {
     Break* const stack = breaks.entries;
     std::uint32_t top = 0;
     for (std::uint32_t i = 1; i < breaks.count; ++i) {
-      Break right = breaks.entries[i];
-      if (first_population == 0) right.first_before = right.before < first ? right.before : first;
+      const Break right = breaks.entries[i];
       for (; top > 0 && stack[top].length >= right.length; --top) {
         const Break middle = stack[top];
         const std::uint64_t below = middle.before - stack[top - 1].before;
         const std::uint64_t above = right.before - middle.before;
-        const std::uint64_t first_below = middle.first_before - stack[top - 1].first_before;
-        const std::uint64_t first_above = right.first_before - middle.first_before;
         PairCounts& counts = lost[middle.length];
-        counts.first += first_below * first_above;
-        counts.second += (below - first_below) * (above - first_above);
-        counts.all += below * above;
+        if constexpr (kPooled) {
+          const std::uint64_t first_below = middle.first_before - stack[top - 1].first_before;
+          const std::uint64_t first_above = right.first_before - middle.first_before;
+          counts.first += first_below * first_above;
+          counts.second += (below - first_below) * (above - first_above);
+          counts.all += below * above;
+        } else if (middle.length > 0) {
+          // The carriers of REF come first in the order.
+          (middle.before < first ? counts.first : counts.second) += below * above;
+        }
       }
       stack[++top] = right;
     }
@@ -263,6 +272,7 @@ WINDROW_HD void measure_cores(Passes passes, const StripView& strip, Workspace w
     for (;; wanted *= 4) {
       const std::uint32_t depth =
           wanted < core.reach ? static_cast<std::uint32_t>(wanted) : core.reach;
+      passes.clear(work.lost, depth + 1);
       const Breaks breaks{work.breaks,
                           passes.collect(strip, core.row, depth, measure.first_population, work),
                           depth};

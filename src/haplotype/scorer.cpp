@@ -9,9 +9,9 @@
 namespace windrow {
 namespace {
 
-/// The scoring that must lie ahead, in seconds of all threads together, to repay starting and
+/// The scoring that must lie ahead, in seconds for each thread, to repay starting and
 /// ending CUDA on the machine of docs/haplotypes.md.
-constexpr double kSecondsForCuda = 1.5;
+constexpr double kSecondsForCuda = 0.6;
 
 }  // namespace
 

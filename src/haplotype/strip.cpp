@@ -62,9 +62,13 @@ struct SerialPasses {
     work.spare_starts[refs] = row + 1;
   }
 
+  static void clear(PairCounts* counts, std::uint32_t size) {
+    std::fill_n(counts, size, PairCounts{});
+  }
+
   static std::uint32_t collect(const StripView strip, std::uint32_t row, std::uint32_t depth,
                                std::uint32_t first_population, const Workspace work) {
-    // The spare arrays take the candidates without a branch.
+    // A spare array takes the candidates without a branch.
     std::uint32_t count = 1;
     for (std::uint32_t i = 1; i < strip.haplotypes; ++i) {
       work.spare_order[count] = i;

@@ -84,6 +84,11 @@ struct WarpPasses {
     warp.sync();
   }
 
+  /// Takes effect with the next `collect`.
+  WINDROW_HD void clear(PairCounts* counts, std::uint32_t size) const {
+    for (std::uint32_t i = warp.lane(); i < size; i += kLanes) counts[i] = {};
+  }
+
   /// Fills `work.breaks` as Breaks describes, and returns their number.
   [[nodiscard]] WINDROW_HD std::uint32_t collect(const StripView& strip, std::uint32_t row,
                                                  std::uint32_t depth,

@@ -36,16 +36,18 @@ std::optional<double> parse_centimorgans(std::string_view text) {
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
-/// The cells of a line between tabs, semicolons, commas or spaces: the first that gives two.
-TableRow map_cells(std::string_view line, bool names_may_have_spaces) {
-  for (const char separator : {'\t', ';', ',', ' '}) {
-    if (line.find(separator) == std::string_view::npos && separator != ' ') continue;
-    const bool any_blank = separator == '\t' && !names_may_have_spaces;
-    std::vector<TableRow> rows = split_table(line, any_blank ? ' ' : separator);
-    if (rows.empty()) break;
-    if (rows[0].cells.size() > 1 || separator == ' ') return std::move(rows[0]);
+TableRow map_cells(std::string_view line, char separator) {
+  std::vector<TableRow> rows = split_table(line, separator);
+  return rows.empty() ? TableRow{} : std::move(rows[0]);
+}
+
+/// The one that cuts a line into the most cells.
+char separator_of(std::string_view line) {
+  char best = ';';
+  for (const char other : {',', ' '}) {
+    if (map_cells(line, other).cells.size() > map_cells(line, best).cells.size()) best = other;
   }
-  return {};
+  return best;
 }
 
 std::optional<MapColumns> named_columns(const TableRow& header) {
@@ -56,7 +58,7 @@ std::optional<MapColumns> named_columns(const TableRow& header) {
     const std::string name = text::lower(header[column]);
     const auto has = [&name](const char* word) { return name.find(word) != std::string::npos; };
     if (has("rate") || has("mb")) continue;
-    if (has("cm") || has("map") || has("gen") || has("morgan") || name == "gpos") {
+    if (has("cm") || has("map") || has("gen") || has("morgan") || name.starts_with("gpos")) {
       if (!centimorgans || has("cm")) centimorgans = column;
     } else if (has("pos") || has("bp")) {
       if (position) return std::nullopt;
@@ -67,6 +69,14 @@ std::optional<MapColumns> named_columns(const TableRow& header) {
   }
   if (!position || !centimorgans) return std::nullopt;
   return MapColumns{contig, *position, *centimorgans, header.cells.size()};
+}
+
+/// Names may have spaces in them, unless spaces are all that parts them.
+std::optional<MapColumns> header_columns(std::string_view line) {
+  for (const char separator : {'\t', ';', ',', ' '}) {
+    if (const auto columns = named_columns(map_cells(line, separator))) return columns;
+  }
+  return std::nullopt;
 }
 
 bool has_number(const TableRow& row) {
@@ -86,22 +96,20 @@ GeneticMap::GeneticMap(std::span<const MapFile> files) {
 void GeneticMap::read(TextFile& file, const std::string& contig) {
   paths_.push_back(file.path());
   std::optional<MapColumns> columns;
+  char separator = ' ';
   bool has_points = false;
   while (const auto line = file.next_line()) {
-    const TableRow row = map_cells(*line, false);
+    if (!has_points) separator = separator_of(*line);
+    const TableRow row = map_cells(*line, separator);
     if (row.cells.empty()) continue;
     if (!has_number(row)) {
       // Files that are joined with cat repeat their header.
-      const auto named = named_columns(map_cells(*line, true));
-      const auto spaced = named_columns(row);
-      if (named && (!row.comment || (!has_points && named->count <= 5))) {
-        columns = named;
-      } else if (spaced && !row.comment) {
-        columns = spaced;
-      } else if (!row.comment) {
+      const std::optional<MapColumns> named = header_columns(*line);
+      if (!named && !row.comment) {
         file.fail(fmt::format("{} names no columns of position and cM. {}", text::quote(*line),
                               kMapLayouts));
       }
+      if (!row.comment || (!columns && named && named->contig)) columns = named;
       continue;
     }
     if (row.comment) continue;

@@ -110,8 +110,8 @@ TEST_F(Haplo, AlignmentsAndSeveralPopulationsAreInputsToo) {
   EXPECT_EQ(output_of("windrow haplo garud x.fa --window-snps 3"),
             "chrom\tstart\tend\thaplotypes\th1\th12\th123\th2_h1\nx\t2\t5\t3\t0.375\t0.625\t1\t"
             "0.333333333\n");
-  // A missing call in one population would take the record from the others.
-  output_of(R"(gzip -dc in.vcf.gz | grep -v -e '[/|]\.' -e '\.[/|]' >whole.vcf)");
+  // A missing call or a third allele in one population would take the record from the others.
+  output_of(R"(gzip -dc in.vcf.gz | grep -v -e '[/|]\.' -e '\.[/|]' -e , >whole.vcf)");
   const std::string options = " whole.vcf --pops pops.tsv --assume-phased";
   const Table all = table_of("nsl" + options);
   Table last = table_of("nsl" + options + " --only " + all.rows.back().back());
@@ -175,11 +175,12 @@ TEST(ScoreSpool, GivesTheSameFromItsFileAsFromMemory) {
 
 TEST(GeneticMap, ReadsEveryLayoutAndInterpolates) {
   for (const char* text : {
-           "23 rs1 1 100\n23 rs2 3 200\n23\trs3\t3\t500\n",
+           "# positions in cM\n23 rs1 1 100\n23 a;b;c;d;e 3 200\n23\trs3\t3\t500\n",
            "Chromosome\tPosition (bp)\tRate(cM/Mb)\tMap(cM)\r\nchrX\t100\t9\t1\r\nchrX\t200\t0\t3"
            "\r\nchrX\t500\t0\t3",
            "chr position COMBINED_rate(cM/Mb) Genetic_Map(cM)\nX 100 9 1\nX 200 0 3\nX 500 0 3\n",
            "position COMBINED_rate(cM/Mb) Genetic_Map(cM)\n100 9 1\n200 0 3\n500 0 3\n",
+           "pposition rrate gposition\n100 9 1\n200 0 3\n500 0 3\n",
            "# made by hand\npos,chr,cM\n100,1,7\npos,chr,cM\n100,X,1\n\n2e2,X,3.0\n500,X,3\n",
        }) {
     SCOPED_TRACE(text);
