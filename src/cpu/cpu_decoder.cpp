@@ -73,7 +73,7 @@ DecodedChunk decode_on_cpu(const RawChunk& chunk, const RecordFormat& format,
 }
 
 SummedBatch sum_on_cpu(SiteBatch batch, const SumPlan* plan) {
-  if (plan == nullptr) return {std::move(batch), {}};
+  if (plan == nullptr || !plan->can_sum_whole(batch)) return {std::move(batch), {}};
   SegmentSums sums = sum_segments(cut_segments(batch, plan->edges), batch.counts, *plan);
   return {{std::move(batch.runs), {}, {}, batch.tally}, std::move(sums)};
 }

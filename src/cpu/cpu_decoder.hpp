@@ -13,7 +13,7 @@ namespace windrow {
 DecodedChunk decode_on_cpu(const RawChunk& chunk, const RecordFormat& format,
                            const DecodeContext& context, const SumPlan* plan);
 
-/// Sums a batch and drops its sites, if there is a `plan`.
+/// Sums a batch and drops its sites, if there is a `plan` that can sum it whole.
 SummedBatch sum_on_cpu(SiteBatch batch, const SumPlan* plan);
 
 }  // namespace windrow

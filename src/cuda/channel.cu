@@ -1,6 +1,7 @@
 #include "cuda/channel.cuh"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <exception>
 
@@ -11,6 +12,7 @@ namespace {
 
 constexpr std::size_t kMiB = std::size_t{1} << 20;
 constexpr std::size_t kAlignment = 256;
+constexpr std::size_t kMostChannels = 16;
 
 /// A chunk, the block that hangs over its end, and the table of its blocks.
 constexpr std::size_t kPinnedBytes = kGpuChunkBytes + kMiB / 4;
@@ -27,13 +29,19 @@ std::size_t affordable_channels() {
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   check(cudaMemGetInfo(&free_bytes, &total_bytes));
-  return std::clamp<std::size_t>(free_bytes / (3 * kLargeSlabBytes), 1, tune("T_LANES", 16));
+  return std::clamp<std::size_t>(free_bytes / (3 * kLargeSlabBytes), 1, kMostChannels);
+}
+
+std::size_t hardware_queues() {
+  const char* chosen = std::getenv(kGpuQueuesVariable);
+  return chosen == nullptr ? 8 : std::clamp(std::atoi(chosen), 2, 32);
 }
 
 // The pools are never destroyed: CUDA may be gone by the time that statics are.
 ResourcePool<Stream>& streams(Turn::Length length) {
-  static auto* const brief = new ResourcePool<Stream>(tune("T_BRIEF", 2));
-  static auto* const lengthy = new ResourcePool<Stream>(tune("T_LONG", 6));
+  static const std::size_t for_brief = (hardware_queues() + 2) / 4;
+  static auto* const brief = new ResourcePool<Stream>(for_brief);
+  static auto* const lengthy = new ResourcePool<Stream>(hardware_queues() - for_brief);
   return length == Turn::Length::brief ? *brief : *lengthy;
 }
 
@@ -44,14 +52,15 @@ ResourcePool<Channel>& channels() {
   return *pool;
 }
 
-Stream::Stream() {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-  handle.reset(stream);
-}
-
 Turn::Turn(Channel& channel, Length length) : channel_(channel), stream_(streams(length)) {
-  channel.stream_ = stream_->handle.get();
+  if (!*stream_) {
+    constexpr int kUrgent = -1;
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking,
+                                       length == Length::brief ? kUrgent : 0));
+    stream_->reset(stream);
+  }
+  channel.stream_ = stream_->get();
 }
 
 Turn::~Turn() {

@@ -19,11 +19,7 @@ struct Release {
   }
 };
 
-struct Stream {
-  Stream();
-
-  std::unique_ptr<CUstream_st, Release<cudaStreamDestroy>> handle;
-};
+using Stream = std::unique_ptr<CUstream_st, Release<cudaStreamDestroy>>;
 
 /// Pinned and device memory, which one thread uses for one chunk at a time. Several channels
 /// together keep reading, copying and kernels overlapped.
@@ -91,12 +87,12 @@ ResourcePool<Channel>& channels();
 
 /// A channel's use of a stream. It ends when all that was queued has run.
 ///
-/// There are fewer streams than channels. A GPU has eight hardware queues, and streams that share
+/// There is a stream for each hardware queue, since streams that share
 /// one wait for each other. Taking turns also keeps the channels out of step, so that some are on
 /// the GPU while others read.
 class Turn {
  public:
-  /// Brief work has a stream of its own, so that it does not wait behind inflating.
+  /// Brief work has streams of its own, so that it does not wait behind inflating.
   enum class Length { brief, lengthy };
 
   Turn(Channel& channel, Length length);

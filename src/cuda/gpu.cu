@@ -71,7 +71,7 @@ std::optional<DecodedChunk> decode(Channel& channel, const RawChunk& chunk,
 
   std::optional<SiteBatch> batch = index_sites(reports, interior, names, *context.positions);
   if (!batch) return std::nullopt;
-  if (plan != nullptr) {
+  if (plan != nullptr && plan->can_sum_whole(*batch)) {
     Segments segments = cut_segments(*batch, plan->edges);
     turn.emplace(channel, Turn::Length::brief);
     decoded.interior.sums = sum_segments(channel, std::move(segments), table.counts, *plan);
@@ -105,7 +105,6 @@ std::vector<Gpu> list_gpus() {
 
 void start_gpu() {
   count_gpus();
-  if (tune("T_SYNC", 0) != 0) cudaSetDeviceFlags(tune("T_SYNC", 0));
   load_text_kernels();
 }
 

@@ -5,17 +5,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 
 #include "cuda/gpu.hpp"
 #include "kernels/warp.hpp"
 
 namespace windrow {
-
-inline int tune(const char* name, int fallback) {
-  const char* v = std::getenv(name);
-  return v ? std::atoi(v) : fallback;
-}  // TUNE
 
 inline void check(cudaError_t status) {
   if (status == cudaSuccess) return;
@@ -58,13 +52,6 @@ struct LaunchShape {
 /// Launches a grid-stride kernel.
 template <auto kKernel, class... Arguments>
 void launch(cudaStream_t stream, LaunchShape shape, Arguments... arguments) {
-  // Kernels of different streams share a multiprocessor only if they split its cache alike.
-  static const cudaError_t configured =
-      tune("T_CARVE", 50) < 0
-          ? cudaSuccess
-          : cudaFuncSetAttribute(kKernel, cudaFuncAttributePreferredSharedMemoryCarveout,
-                                 tune("T_CARVE", 50));
-  check(configured);
   if (shape.threads == 0) return;
   constexpr std::size_t kMostBlocks = 1 << 16;
   const auto blocks = static_cast<unsigned>(

@@ -32,13 +32,11 @@ struct TextJob {
   TextStatus* status;
 };
 
-template <unsigned kN>
 __global__ void __launch_bounds__(kLanes) tokenize_kernel(TextJob job) {
-  __shared__ std::uint16_t tables[kHuffmanTableEntries * kN];
-  if (threadIdx.x >= kN) return;
-  for (unsigned i = blockIdx.x * kN + threadIdx.x; i < job.count; i += gridDim.x * kN) {
+  __shared__ std::uint16_t tables[kHuffmanTableEntries * kLanes];
+  for (unsigned i = thread_number(); i < job.count; i += thread_count()) {
     job.token_counts[i] = tokenize_block(job.deflated, job.blocks[i], job.tokens,
-                                         HuffmanTable<kN>{tables + threadIdx.x});
+                                         HuffmanTable<kLanes>{tables + threadIdx.x});
   }
 }
 
@@ -133,9 +131,7 @@ std::optional<DeviceText> make_text(Channel& channel, char* bytes, bool compress
 
   const LaunchShape warp_a_block{count * kLanes, kBlockThreads};
   if (compressed) {
-    static const int per = tune("T_PER", 32);
-    if (per == 32) launch<tokenize_kernel<32>>(channel.stream(), {count, kLanes}, job);
-    if (per == 8) launch<tokenize_kernel<8>>(channel.stream(), {count * 4, kLanes}, job);
+    launch<tokenize_kernel>(channel.stream(), {count, kLanes}, job);
     launch<expand_kernel>(channel.stream(), warp_a_block, job);
   }
   launch<check_kernel>(channel.stream(), warp_a_block, job, device_crc_tables());

@@ -72,8 +72,13 @@ inline constexpr std::int64_t kNotANumber = -2;
 /// The whole part of a depth, quality or length. Some callers write GQ as a real, and some write
 /// -1 or "nan" for none.
 WINDROW_HD std::int64_t read_amount(Field text) {
-  if (text.size() == 0 || text.is(".") || text.is("nan") || *text.begin == '-') return kNoValue;
-  Field mantissa = text.take('e');
+  if (text.size() > 0 && *text.begin == '+') ++text.begin;
+  if (text.size() == 0 || text.is(".") || *text.begin == '-') return kNoValue;
+  if (text.is("nan") || text.is("NaN") || text.is("NAN")) return kNoValue;
+  if (text.is("inf") || text.is("Inf") || text.is("INF")) return limits::kPosition;
+  Field mantissa{text.begin, text.begin};
+  while (mantissa.end < text.end && (*mantissa.end | 0x20) != 'e') ++mantissa.end;
+  text.begin = mantissa.end + 1;
   std::int64_t exponent = 0;
   if (!text.spent()) {
     const bool negative = *text.begin == '-';
@@ -82,7 +87,8 @@ WINDROW_HD std::int64_t read_amount(Field text) {
     if (exponent < 0 || exponent > 400) return kNotANumber;
     if (negative) exponent = -exponent;
   }
-  std::int64_t value = mantissa.take('.').number();
+  const Field whole = mantissa.take('.');
+  std::int64_t value = whole.size() == 0 && mantissa.begin < mantissa.end ? 0 : whole.number();
   if (value < 0) return kNotANumber;
   for (const char* digit = mantissa.begin; digit < mantissa.end || exponent > 0; ++digit) {
     if (digit < mantissa.end && !is_digit(*digit)) return kNotANumber;

@@ -20,14 +20,17 @@ class Grid final : public WindowMaker {
     return {1, size_, step_, {}};
   }
 
-  void advance(const Contig& contig, WindowOutput& output) override {
-    if (contig.first_site == 0) return;
+  void check_extent(const Contig& contig) const override {
     if ((contig.last_site - contig.first_site + size_) / step_ > limits::kWindows) {
       throw Error(fmt::format(
           "contig '{}' would have more windows than the limit of {}: its sites reach position {}. "
           "Use a larger --window or --step.",
           contig.name, limits::kWindows, contig.last_site));
     }
+  }
+
+  void advance(const Contig& contig, WindowOutput& output) override {
+    if (contig.first_site == 0) return;
     if (start_ == 0) {
       start_ =
           1 + (std::max<std::int64_t>(contig.first_site - size_, 0) + step_ - 1) / step_ * step_;

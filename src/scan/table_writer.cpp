@@ -11,7 +11,7 @@ namespace windrow {
 namespace {
 
 /// About a quarter of a millisecond of work.
-constexpr std::size_t kBatchCells = 8192;
+constexpr std::size_t kBatchCells = 4096;
 
 void append_integer(std::string& text, std::int64_t value) {
   std::array<char, kNumberBytes> digits;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace windrow {
@@ -27,20 +28,41 @@ void WindowEngine::add(SummedBatch summed) {
   std::size_t segment = 0;
   for (std::size_t i = 0; i < batch.runs.size(); ++i) {
     const ContigRun& run = batch.runs[i];
-    const Contig& contig = extend_contig(run);
-    if (maker_.needs_sites()) {
-      const auto sites = std::span(batch.sites).subspan(run.begin, run.end - run.begin);
-      Segments segments;
-      cut_run(sites, run.contig, maker_.edges(run.contig, sites), segments);
-      SegmentSums own = sum_segments(std::move(segments), batch.counts, *plan_);
-      ledger_.turn_page(std::move(own.rows));
-      for (const SegmentEnd& end : own.ends) ledger_.enter(end);
-    } else {
+    Contig& contig = extend_contig(run);
+    if (summed.is_summed()) {
       for (; segment < sums.run_ends[i]; ++segment) ledger_.enter(sums.ends[segment]);
+    } else {
+      sum_run(batch, run, contig);
     }
     maker_.advance(contig, output_);
   }
   table_.poll();
+}
+
+void WindowEngine::sum_run(const SiteBatch& batch, const ContigRun& run, Contig& contig) {
+  std::vector<Site> part;
+  std::int64_t done = 0;
+  for (std::size_t next = run.begin; next < run.end; part.clear()) {
+    for (std::int64_t room = plan_->most_block_bases(); next < run.end && room > 0;) {
+      Site site = batch.sites[next];
+      site.first = std::max(site.first, done + 1);
+      done = site.last = std::min(site.last, site.first + room);
+      if (done == batch.sites[next].last) ++next;
+      room -= site.last - site.first;
+      part.push_back(site);
+    }
+    Segments segments;
+    if (maker_.needs_sites()) {
+      cut_run(part, run.contig, maker_.edges(run.contig, part), segments);
+    } else {
+      cut_run(part, run.contig, plan_->edges, segments);
+    }
+    SegmentSums sums = sum_segments(std::move(segments), batch.counts, *plan_);
+    ledger_.turn_page(std::move(sums.rows));
+    for (const SegmentEnd& end : sums.ends) ledger_.enter(end);
+    contig.last_site = done;
+    if (next < run.end) maker_.advance(contig, output_);
+  }
 }
 
 Contig& WindowEngine::extend_contig(const ContigRun& run) {
@@ -53,6 +75,7 @@ Contig& WindowEngine::extend_contig(const ContigRun& run) {
   if (run.first_site == 0) return contig;
   if (contig.first_site == 0) contig.first_site = run.first_site;
   contig.last_site = run.last_site;
+  maker_.check_extent(contig);
   if (contig.length > 0 && contig.last_site > contig.length) {
     notices_.say_once("length",
                       fmt::format("Contig '{}' has sites beyond the length of {} that the header "

@@ -14,7 +14,7 @@ namespace windrow {
 /// Takes batches in order, and turns them into the rows of a table.
 class WindowEngine {
  public:
-  /// `plan` sums the batches of a maker that needs their sites.
+  /// `plan` sums the batches that come as sites.
   WindowEngine(WindowMaker& maker, const SumPlan& plan, const PositionRules& positions,
                WindowTable& table, Notices& notices);
 
@@ -32,6 +32,7 @@ class WindowEngine {
 
  private:
   Contig& extend_contig(const ContigRun& run);
+  void sum_run(const SiteBatch& batch, const ContigRun& run, Contig& contig);
   void complete_contig();
 
   WindowMaker& maker_;

@@ -66,6 +66,9 @@ class WindowMaker {
   /// All edges or, if they depend on the sites, those among these next sites of `contig`.
   virtual WindowEdges edges(const std::string& contig, std::span<const Site> sites) = 0;
 
+  /// Throws Error if the contig would have too many windows.
+  virtual void check_extent(const Contig& /*contig*/) const {}
+
   /// Called whenever a contig has grown, and last when it is complete.
   virtual void advance(const Contig& contig, WindowOutput& output) = 0;
 

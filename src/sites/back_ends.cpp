@@ -2,16 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
+
 #include "cpu/cpu_decoder.hpp"
 #include "cuda/gpu.hpp"
 
 namespace windrow {
 namespace {
 
-/// Text that a core inflates and counts in a second, and what starting and ending CUDA costs a
-/// process, on the machine of docs/benchmarks.md.
-constexpr double kCoreBytesPerSecond = 1.3e9;
-constexpr double kCudaSeconds = 0.5;
+/// A process that uses CUDA takes at least this long, on the machine of docs/benchmarks.md.
+constexpr double kCudaSeconds = 0.55;
+
+/// The first chunk or two are decoded with cold caches.
+constexpr std::uint64_t kLeastTimedTextBytes = 16 << 20;
 
 }  // namespace
 
@@ -40,9 +43,12 @@ bool BackEnds::uses_gpu(const Input& input) const {
 
 void BackEnds::expect(const Input& input, double text_bytes) {
   if (choice_ != Backend::automatic || starting_.valid() || !suits_gpu(input) ||
-      text_bytes < kCudaSeconds * kCoreBytesPerSecond * threads_) {
+      cpu_text_bytes_ < kLeastTimedTextBytes) {
     return;
   }
+  const double seconds_a_byte =
+      1e-9 * static_cast<double>(cpu_nanoseconds_) / static_cast<double>(cpu_text_bytes_);
+  if (text_bytes * seconds_a_byte < kCudaSeconds * threads_) return;
   starting_ = std::async(std::launch::async, [this] {
     start_gpu();  // Without a GPU this throws, and the CPU simply goes on.
     gpu_ready_ = true;
@@ -67,7 +73,11 @@ DecodedChunk BackEnds::decode(const RawChunk& chunk, const Input& input, const S
       failure_ = error.what();
     }
   }
-  return decode_on_cpu(chunk, *input.format, input.context, plan);
+  const auto start = std::chrono::steady_clock::now();
+  DecodedChunk decoded = decode_on_cpu(chunk, *input.format, input.context, plan);
+  cpu_nanoseconds_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  cpu_text_bytes_ += decoded.text_bytes;
+  return decoded;
 }
 
 void BackEnds::explain(const Input& input, Notices& notices) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <future>
 #include <mutex>
 #include <string>
@@ -22,7 +23,7 @@ class BackEnds {
   /// Throws Error if `choice` is Backend::cuda and there is no usable GPU.
   BackEnds(Backend choice, unsigned threads);
 
-  /// Starts CUDA in the background if `text_bytes` more of this input would repay it.
+  /// Starts CUDA in the background if `text_bytes` more would repay it, at the CPU's pace so far.
   void expect(const Input& input, double text_bytes);
 
   [[nodiscard]] bool uses_gpu(const Input& input) const;
@@ -39,6 +40,8 @@ class BackEnds {
   Backend choice_;
   unsigned threads_;
   std::atomic<bool> gpu_ready_ = false;
+  std::atomic<std::int64_t> cpu_nanoseconds_ = 0;  ///< Summed over the threads.
+  std::atomic<std::uint64_t> cpu_text_bytes_ = 0;
   std::mutex failure_mutex_;
   std::string failure_;
   std::future<void> starting_;

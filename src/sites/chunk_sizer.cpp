@@ -26,7 +26,7 @@ void ChunkSizer::observe(const RawChunk& chunk, const DecodedChunk& decoded) {
 }
 
 std::size_t ChunkSizer::next(bool for_gpu, bool held) {
-  if (!has_observed()) return static_cast<std::size_t>(8 * kKiB);
+  if (!has_observed()) return static_cast<std::size_t>(4 * kKiB);
   const double text = for_gpu ? static_cast<double>(kGpuChunkTextBytes) : 12 * kMiB;
   const double working =
       std::max(for_gpu ? 64 * kMiB : kMiB, 8.0 * static_cast<double>(row_bytes_));

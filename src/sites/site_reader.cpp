@@ -144,7 +144,8 @@ bool SiteReader::submit_next(OrderedTasks<Step>& steps) {
   Step step{next_input_, next_input_->format ? source.next(bytes) : std::nullopt, {}};
   if (!step.chunk) next_input_.reset();
   // Everything waits for the chunk by which the others are sized.
-  const bool urgent = !sizer_->has_observed() && progress_.bytes_total > kGpuChunkBytes;
+  const bool urgent = request_.run.chunk_bytes == 0 && !sizer_->has_observed() &&
+                      progress_.bytes_total > kGpuChunkBytes;
   steps.push([this, urgent, step = std::move(step)]() mutable {
     if (step.chunk) step.decoded = back_ends_.decode(*step.chunk, *step.input, plan_, urgent);
     return std::move(step);

@@ -14,6 +14,8 @@ namespace windrow {
 struct SummedBatch {
   SiteBatch batch;
   SegmentSums sums;
+
+  [[nodiscard]] bool is_summed() const { return sums.run_ends.size() == batch.runs.size(); }
 };
 
 /// What a back end makes of a chunk.

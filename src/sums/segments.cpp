@@ -28,6 +28,13 @@ std::int64_t next_edge(const WindowEdges& edges, std::span<const std::int64_t> l
 
 }  // namespace
 
+std::int64_t SumPlan::most_block_bases() const {
+  constexpr std::size_t kRowsBytes = 4 << 20;
+  const auto windows = static_cast<std::int64_t>(16 + kRowsBytes / (layout.width() * sizeof(Sum)));
+  constexpr std::int64_t kAny = 1000 * limits::kPosition;
+  return edges.step == 0 || edges.step > kAny / windows ? kAny : edges.step * windows;
+}
+
 void cut_run(std::span<const Site> sites, const std::string& contig, const WindowEdges& edges,
              Segments& out) {
   std::span<const std::int64_t> listed;

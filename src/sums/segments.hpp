@@ -36,6 +36,14 @@ struct SumPlan {
   /// Set, while they are running, once `needs.listed` turns out not to be wanted.
   std::atomic<bool> not_listed = false;
 
+  /// How many bases of gVCF blocks to cut at a time. Each window that they cross takes memory.
+  [[nodiscard]] std::int64_t most_block_bases() const;
+
+  /// If not, the batch's sites are handed on, to be summed a part at a time.
+  [[nodiscard]] bool can_sum_whole(const SiteBatch& batch) const {
+    return batch.tally.sites - batch.sites.size() <= static_cast<std::uint64_t>(most_block_bases());
+  }
+
   [[nodiscard]] TermNeeds current_needs() const {
     TermNeeds now = needs;
     now.listed &= !not_listed;

@@ -10,6 +10,8 @@
 #include <string>
 #include <thread>
 
+#include "core/resource_pool.hpp"
+
 namespace windrow::test {
 namespace {
 
@@ -103,6 +105,27 @@ TEST(OrderedTasks, DestructionWaitsForTasksThatWereNotTaken) {
     for (int i = 0; i < 200; ++i) tasks.push([&done] { return ++done; });
   }
   EXPECT_EQ(done, 200);
+}
+
+TEST(ResourcePool, LendsEachResourceToOneThreadAndMakesNoMoreThanAllowed) {
+  ResourcePool<std::atomic<int>> pool(3);
+  std::atomic<int> made = 0;
+  std::atomic<int> clashes = 0;
+  std::vector<std::thread> threads(8);
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
+      for (int round = 0; round < 200; ++round) {
+        ResourcePool<std::atomic<int>>::Lease lease(pool);
+        const int before = (*lease)++;
+        if (before == 0) ++made;
+        std::this_thread::yield();
+        if (*lease != before + 1) ++clashes;
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_LE(made, 3);
+  EXPECT_EQ(clashes, 0);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// A bare DEFLATE stream, for the GPU's inflate and for zlib. The first byte chooses the alignments,
-// and whether the block's stated size is the true one.
+// A bare DEFLATE stream, for both of our inflates and for zlib. The first byte chooses the
+// alignments, and whether the block's stated size is the true one.
 
 #include <algorithm>
 #include <cstddef>
@@ -26,5 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       deflated, stated, {choice & 3, choice >> 2 & 3, (choice & 16) != 0, on_warp});
   const bool sound = expected.complete && stated == expected.text.size();
   if (found.has_value() != sound || (sound && found != expected.text)) std::abort();
+  const auto on_cpu = test::inflate_like_cpu(deflated, stated);
+  if (on_cpu && (!sound || on_cpu != expected.text)) std::abort();
   return 0;
 }

@@ -43,16 +43,19 @@ Code code_of(std::size_t symbols, const std::map<unsigned, unsigned>& lengths) {
   return code;
 }
 
-/// Whether zlib and we both give `text`.
+/// Whether zlib and we both give `text`. The CPU's own inflate may pass.
 bool both_give(std::string_view stream, std::string_view text, Placement place = {}) {
   const ZlibResult zlib = inflate_with_zlib(stream);
-  return zlib.complete && zlib.text == text && inflate_like_gpu(stream, text.size(), place) == text;
+  return zlib.complete && zlib.text == text &&
+         inflate_like_gpu(stream, text.size(), place) == text &&
+         inflate_like_cpu(stream, text.size()).value_or(zlib.text) == text;
 }
 
 /// Whether zlib refuses the stream, and we do at every size that it could be meant to have.
 bool both_refuse(const DeflateWriter& stream) {
   for (std::size_t size = 0; size < 12; ++size) {
-    if (inflate_like_gpu(stream.bytes(), size)) return false;
+    if (inflate_like_gpu(stream.bytes(), size) || inflate_like_cpu(stream.bytes(), size))
+      return false;
   }
   return !inflate_with_zlib(stream.bytes()).complete;
 }
@@ -72,6 +75,30 @@ TEST(Inflate, ReadsEveryLevelAndStrategyOfZlib) {
         EXPECT_TRUE(both_give(deflated(text, level, strategy), text, placement(++round)))
             << text.size() << " bytes, level " << level << ", strategy " << strategy;
       }
+    }
+  }
+}
+
+TEST(Inflate, TheCpuFillsRunsOfEveryPeriod) {
+  Random random(7);
+  std::string text = vcf_text({.samples = 900, .alt_frequency = 0.01}, 30'000);
+  for (std::size_t period = 1; period <= 40; ++period) {
+    const std::string pattern = noise(period, random);
+    for (std::size_t i = 0, length = 3 + random.below(900); i < length; ++i)
+      text += pattern[i % period];
+  }
+  for (const int level : {1, 6, 9}) {
+    const std::string stream = deflated(text, level);
+    EXPECT_TRUE(inflate_like_cpu(stream, text.size()) == text) << level;
+    EXPECT_FALSE(inflate_like_cpu(stream, text.size() - 1));
+    EXPECT_FALSE(inflate_like_cpu(stream, text.size() + 1));
+    for (int round = 0; round < 100; ++round) {
+      std::string damaged =
+          stream.substr(0, round % 4 == 0 ? random.below(stream.size()) + 1 : stream.size());
+      damaged[random.below(round % 2 == 0 ? damaged.size() : 60)] ^= 1 << random.below(8);
+      const auto found = inflate_like_cpu(damaged, text.size());
+      const ZlibResult zlib = inflate_with_zlib(damaged);
+      EXPECT_TRUE(!found || (zlib.complete && found == zlib.text)) << level << " " << round;
     }
   }
 }

@@ -108,6 +108,33 @@ TEST_P(Limits, Windows) {
     if ((written += text.size()) > 1'000'000) throw std::length_error("rows are being written");
   };
   EXPECT_THROW(scan(request, refuse_a_flood), Error);
+  request.inputs = {
+      dir.write("block.vcf", make_vcf({}, {"c 1 A <*> . END=100000000000000 GT 0/0"}).text())};
+  EXPECT_THROW(scan(request, refuse_a_flood), Error);
+}
+
+TEST_P(Limits, BlocksThatCrossManyWindowsAreSummedInParts) {
+  const Vcf vcf = make_vcf({}, {"c 1 A G . . GT 0/1", "c 2 A G . . GT 0/1", "c 3 A G . . GT 0/1",
+                                "c 4 A <*> . END=90003 GT 0/0", "c 90004 A G . . GT 0/1",
+                                "c 90005 A G . . GT 0/1", "c 90006 A G . . GT 0/1"});
+  request.windows = BaseWindows{6, 3};
+  request.statistics = {"sites", "segregating"};
+  std::string expected = "chrom\tstart\tend\tsites\tsegregating\n";
+  for (int start = 1; start <= 90'006; start += 3) {
+    expected += fmt::format("c\t{}\t{}\t{}\t{}\n", start, start + 5, start == 90'004 ? 3 : 6,
+                            start == 1 || start >= 90'001 ? 3 : 0);
+  }
+  EXPECT_TRUE(run(vcf).text == expected);
+}
+
+TEST_P(Limits, QualitiesInEverySpellingOfAReal) {
+  request.filters.min_gq = 10;
+  for (const char* high :
+       {"10", "+10", "1E1", "1e+01", ".1e2", "100e-1", "10.", "Inf", "NaN", "."}) {
+    const Vcf vcf =
+        make_vcf({}, {fmt::format("c 1 A G . . GT:GQ 0/1:{} 0/1:9.99 0/1:.5 0/1:99E-1", high)});
+    EXPECT_EQ(run(vcf).summary.masked_calls, 3) << high;
+  }
 }
 
 WINDROW_SCAN_SUITE(Limits);

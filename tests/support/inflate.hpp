@@ -14,7 +14,9 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text_buffer.hpp"
 #include "io/bgzf.hpp"
+#include "io/inflate_repetitive.hpp"
 #include "kernels/deflate_expand.hpp"
 #include "support/host_warp.hpp"
 
@@ -95,6 +97,15 @@ inline std::optional<std::string> inflate_like_gpu(std::string_view deflated,
     throw std::logic_error("inflating wrote outside the block");
   }
   return std::string(all.substr(place.output, text_bytes));
+}
+
+/// The CPU's own inflate, in buffers with no more padding than it asks for.
+inline std::optional<std::string> inflate_like_cpu(std::string_view deflated, std::size_t size) {
+  std::vector<char> input(deflated.size() + 8, '\xA5');
+  std::copy(deflated.begin(), deflated.end(), input.begin());
+  std::vector<char> text(size + kTextPadding);
+  if (!inflate_repetitive({input.data(), deflated.size()}, text.data(), size)) return std::nullopt;
+  return std::string(text.data(), size);
 }
 
 }  // namespace windrow::test
