@@ -49,8 +49,10 @@ std::vector<typename Measure::Result> measure_on_gpu(const Strip& strip, const M
   using Result = typename Measure::Result;
   std::vector<Result> results(strip.cores.size());
   if (results.empty()) return results;
-  const ChannelLease lease;
+  ResourcePool<Channel>::Lease lease(channels());
   Channel& channel = *lease;
+  channel.recycle();
+  const Turn turn(channel, Turn::Length::lengthy);
   const StripView view{strip.haplotypes,
                        strip.stride,
                        channel.upload(strip.alleles),

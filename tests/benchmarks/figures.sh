@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Makes the inputs of docs/benchmarks.md and measures its figures.
+set -euo pipefail
+
+if (($# < 5)); then
+  echo "Usage: $0 BUILD WORK SLICE.vcf.gz RAW_SLICE.vcf.gz PANEL [PART...]" >&2
+  echo "Parts: chromosome raw shapes ten all-sites bcf (default: all). Inputs are kept in WORK." >&2
+  exit 2
+fi
+here=$(dirname "${BASH_SOURCE[0]}")
+build=$1 work=$2 slice=$3 raw_slice=$4 panel=$5
+shift 5
+(($# > 0)) || set -- chromosome raw shapes ten all-sites bcf
+mkdir -p "$work"
+five=(--pops "$panel" --pop-column super_pop --stats all)
+ours=cpu,cuda,auto,steady
+
+# generate FILE SCRIPT ARGUMENT...: unless FILE is there.
+generate() {
+  [[ -f $work/$1 ]] || python3 -B "$here/../generators/$2" "${@:3}" "$work/$1"
+}
+
+chromosome() {
+  generate "chr$1.vcf.gz" grow_vcf.py --records 1100000 --contig "$1" "$slice"
+}
+
+# measure TITLE ROWS ARGUMENT...
+measure() {
+  printf '\n## %s\n\n' "$1"
+  python3 -B "$here/compare.py" --build "$build" --budget 1 --rows "$2" "${@:3}"
+}
+
+for part in "$@"; do
+  case $part in
+    chromosome)
+      chromosome 1
+      measure Chromosome "inflate,$ours,${PEERS:-plink2,vcftools}" "$work/chr1.vcf.gz" -- "${five[@]}"
+      ;;
+    raw)
+      generate raw.vcf.gz grow_vcf.py --records 40000 "$raw_slice"
+      measure "Raw calls" "inflate,$ours,plink2" "$work/raw.vcf.gz" -- "${five[@]}" --keep-filtered
+      ;;
+    shapes)
+      chromosome 1
+      awk 'BEGIN { for (i = 0; i < 55000; i++) { start = i * 7919 * 653 % 35600000
+             printf "1\t%d\t%d\tgene%d\n", start, start + 1000 + i * 104729 % 59000, i } }' >"$work/genes.bed"
+      measure "26 populations" $ours "$work/chr1.vcf.gz" -- --pops "$panel" --pop-column pop --stats all
+      measure "100 kb every 1 kb" $ours "$work/chr1.vcf.gz" -- "${five[@]}" --window 100kb --step 1kb
+      measure "55,000 genes" $ours "$work/chr1.vcf.gz" -- "${five[@]}" --regions "$work/genes.bed"
+      ;;
+    ten)
+      for number in {1..10}; do chromosome "$number"; done
+      measure "Ten chromosomes" "inflate,$ours" --repeat 3 "$work"/chr{1..10}.vcf.gz -- "${five[@]}"
+      ;;
+    all-sites)
+      generate all_sites.vcf.gz make_all_sites.py
+      measure "All sites" inflate,cpu,bcftools "$work/all_sites.vcf.gz" -- --stats all
+      ;;
+    bcf)
+      chromosome 1
+      [[ -f $work/chr1.bcf ]] || bcftools view -Ob --threads "$(nproc)" -o "$work/chr1.bcf" "$work/chr1.vcf.gz"
+      measure "Chromosome as BCF" inflate,cpu "$work/chr1.bcf" -- "${five[@]}"
+      ;;
+    *)
+      echo "There is no part '$part'." >&2
+      exit 2
+      ;;
+  esac
+done
