@@ -45,7 +45,7 @@ add_library(windrow_library STATIC
   scan/snp_windows.cpp scan/table_writer.cpp scan/window_engine.cpp scan/windows.cpp
   sites/back_ends.cpp sites/chunk_sizer.cpp sites/cohort.cpp sites/devices.cpp
   sites/site_reader.cpp sites/stitcher.cpp
-  sums/segments.cpp)
+  sums/all_pairs.cpp sums/segments.cpp)
 windrow_batch_by_folder(windrow_library)
 # It includes itself once for each instruction set.
 set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

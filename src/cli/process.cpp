@@ -7,7 +7,6 @@
 #include <cstdlib>
 
 #include "cli/console.hpp"
-#include "cuda/gpu.hpp"
 #include "windrow/output.hpp"
 
 namespace windrow::cli {
@@ -48,7 +47,6 @@ void occupy_closed_streams() {
 void prepare_process() {
   occupy_closed_streams();
   handle_signals();
-  setenv(kGpuQueuesVariable, kBestGpuQueues, /*replace=*/0);
 }
 
 void leave_process(int status) {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kMiB = std::size_t{1} << 20;
 constexpr std::size_t kAlignment = 256;
-constexpr std::size_t kMostChannels = 16;
+constexpr std::size_t kMostChannels = 12;
 
 /// A chunk, the block that hangs over its end, and the table of its blocks.
 constexpr std::size_t kPinnedBytes = kGpuChunkBytes + kMiB / 4;
@@ -32,8 +32,9 @@ std::size_t affordable_channels() {
   return std::clamp<std::size_t>(free_bytes / (3 * kLargeSlabBytes), 1, kMostChannels);
 }
 
+/// More than CUDA's eight are a little faster, but each delays its start by 10 ms or more.
 std::size_t hardware_queues() {
-  const char* chosen = std::getenv(kGpuQueuesVariable);
+  const char* chosen = std::getenv("CUDA_DEVICE_MAX_CONNECTIONS");
   return chosen == nullptr ? 8 : std::clamp(std::atoi(chosen), 2, 32);
 }
 

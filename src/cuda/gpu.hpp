@@ -21,17 +21,11 @@ class GpuError : public Error {
 };
 
 /// Chunks up to this size, inflating to about this much, fit the buffers as first allocated.
-inline constexpr std::size_t kGpuChunkBytes = std::size_t{4} << 20;
-inline constexpr std::size_t kGpuChunkTextBytes = std::size_t{200} << 20;
+inline constexpr std::size_t kGpuChunkBytes = std::size_t{6} << 20;
+inline constexpr std::size_t kGpuChunkTextBytes = std::size_t{300} << 20;
 
 /// The most groups of samples whose tallies fit a warp's shared memory.
 inline constexpr std::size_t kGpuGroups = 1000;
-
-/// The environment variable by which CUDA sets up more hardware queues than its eight. Decoding
-/// Huffman codes takes long and uses little of a GPU, so more chunks at once are faster. Each queue
-/// adds about 6 ms to the start of CUDA.
-inline constexpr const char* kGpuQueuesVariable = "CUDA_DEVICE_MAX_CONNECTIONS";
-inline constexpr const char* kBestGpuQueues = "16";
 
 /// Throws GpuError if there is none.
 std::vector<Gpu> list_gpus();

@@ -10,8 +10,8 @@
 namespace windrow {
 namespace {
 
-/// A process that uses CUDA takes at least this long, on the machine of docs/benchmarks.md.
-constexpr double kCudaSeconds = 0.55;
+/// Starting and ending CUDA takes 0.4 to 0.6 s, and the CPU's early pace is its slowest.
+constexpr double kCudaSeconds = 0.75;
 
 /// The first chunk or two are decoded with cold caches.
 constexpr std::uint64_t kLeastTimedTextBytes = 16 << 20;

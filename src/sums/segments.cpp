@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sums/all_pairs.hpp"
 #include "windrow/limits.hpp"
 #include "windrow/search.hpp"
 
@@ -76,20 +77,22 @@ SegmentSums sum_segments(Segments segments, std::span<const AlleleCounts> counts
   const std::size_t width = plan.layout.width();
   const std::size_t populations = plan.layout.populations;
   SegmentSums sums{std::move(segments.ends), std::move(segments.run_ends), {}};
-  sums.rows.reserve(sums.ends.size() * width);
-  const auto append = [&rows = sums.rows, width](const auto& terms) {
+  thread_local AllPairs pairs;
+  if (needs.pairs) pairs.resize(populations);
+  sums.rows.resize(sums.ends.size() * width);
+  std::size_t at = 0;
+  const auto append = [&at, rows = sums.rows.data(), width](const auto& terms) {
     for (const Sum value : terms) {
-      rows.push_back(value + (rows.size() < width ? 0 : rows[rows.size() - width]));
+      rows[at] = value + (at < width ? 0 : rows[at - width]);
+      ++at;
     }
   };
   for (std::size_t i = 0; i < sums.ends.size(); ++i) {
     const PieceRange range{segments.pieces.data(), segments.offsets[i], segments.offsets[i + 1], 1,
                            counts.data(),          plan.groups};
     for (std::size_t one = 0; one < populations; ++one) append(sum_population(range, one, needs));
-    for (std::size_t one = 0; needs.pairs && one < populations; ++one) {
-      for (std::size_t two = one + 1; two < populations; ++two) {
-        append(sum_pair(range, one, two, needs));
-      }
+    if (needs.pairs) {
+      for (const PairSums& pair : pairs.sum(range, needs)) append(pair);
     }
   }
   return sums;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What each site adds to the sums from which all statistics are finished.
+// The sums from which all statistics are finished, and what a site adds to a population's.
 
 #include <array>
 #include <cstddef>
@@ -143,36 +143,6 @@ WINDROW_HD void add_spectrum(const AlleleCounts& site, std::uint64_t n, Base anc
   sums[term::theta_l] += to_fixed(real(derived) / real(n - 1));
 }
 
-/// Weir and Cockerham (1984) for two populations. Their components are linear in s^2, p(1 - p)
-/// and h, so those three are summed over the alleles first.
-WINDROW_HD void add_weir_cockerham(const AlleleCounts& one, const AlleleCounts& two,
-                                   PairSums& sums) {
-  const double n1 = real(one.paired[0] + one.paired[1] + one.paired[2] + one.paired[3]) / 2;
-  const double n2 = real(two.paired[0] + two.paired[1] + two.paired[2] + two.paired[3]) / 2;
-  const double total = n1 + n2;
-  if (n1 == 0 || n2 == 0 || total == 2) return;
-  double gaps = 0;
-  double unlike = 0;
-  WINDROW_UNROLL
-  for (Base base = 0; base < 4; ++base) {
-    const double gap = real(one.paired[base]) * n2 - real(two.paired[base]) * n1;
-    const double pooled = real(one.paired[base]) + real(two.paired[base]);
-    gaps += gap * gap;
-    unlike += pooled * (2 * total - pooled);
-  }
-  const double per_total = 1 / total;
-  const double per_product = 1 / (n1 * n2);
-  const double mean = total / 2;
-  const double per_mean_less_one = 1 / (mean - 1);
-  const double s2 = gaps * per_product * per_total * per_total / 2;
-  const double q = unlike * per_total * per_total / 4 - s2 / 2;
-  const double h = 2 * real(one.heterozygotes + two.heterozygotes) * per_total;
-  const double a = mean * mean * per_product * (s2 - (q - h / 4) * per_mean_less_one);
-  const double b = (mean * q - h * (total - 1) / 4) * per_mean_less_one;
-  sums[term::weir_between] += to_fixed(a);
-  sums[term::weir_total] += to_fixed(a + b + h / 2);
-}
-
 /// Calls `survey` on every piece, and `measure` on those for which it returned true. Whether a site
 /// varies is a toss-up, so the two are kept apart to spare the first a branch.
 template <class Survey, class Measure>
@@ -223,43 +193,6 @@ WINDROW_HD PopulationSums sum_population(const PieceRange& range, std::size_t po
     sums[term::segregating_n] += n;
     sums[term::theta] += theta;
     if (needs.spectrum) detail::add_spectrum(site, n, piece.ancestral, pi, theta, sums);
-  });
-  return sums;
-}
-
-WINDROW_HD PairSums sum_pair(const PieceRange& range, std::size_t first, std::size_t second,
-                             TermNeeds needs) {
-  PairSums sums{};
-  const auto survey = [&](const Piece& piece, const AlleleCounts* row) {
-    if (row[first].bases == 0 || row[second].bases == 0) {
-      sums[term::uncompared] += piece.bases;
-      return false;
-    }
-    if (needs.listed) {
-      sums[term::compared] += piece.bases;
-      sums[term::comparisons] += Sum{piece.bases} * (row[first].n() * row[second].n());
-    }
-    return detail::several_bits(row[first].bases | row[second].bases);
-  };
-  detail::visit_pieces(range, survey, [&](const Piece& /*piece*/, const AlleleCounts* row) {
-    const AlleleCounts& one = row[first];
-    const AlleleCounts& two = row[second];
-    const std::uint64_t n1 = one.n();
-    const std::uint64_t n2 = two.n();
-    std::uint64_t differences = n1 * n2;
-    WINDROW_UNROLL
-    for (Base base = 0; base < 4; ++base) {
-      differences -= std::uint64_t{one.copies[base]} * two.copies[base];
-    }
-    const double dxy = detail::real(differences) / detail::real(n1 * n2);
-    if (needs.listed) sums[term::differences] += differences;
-    sums[term::diversity] += to_fixed(dxy);
-    if (n1 >= 2 && n2 >= 2) {
-      const double within = (detail::diversity(one, n1) + detail::diversity(two, n2)) / 2;
-      sums[term::hudson_between] += to_fixed(dxy - within);
-      sums[term::hudson_total] += to_fixed(dxy);
-    }
-    if (needs.weir) detail::add_weir_cockerham(one, two, sums);
   });
   return sums;
 }
