@@ -13,6 +13,9 @@ namespace {
 /// ending CUDA on the machine of docs/haplotypes.md.
 constexpr double kSecondsForCuda = 0.6;
 
+/// One lane walks a flank, and at 30,000 markers that makes the GPU slower than sixteen threads.
+constexpr std::uint32_t kLongestGpuReach = 10'000;
+
 }  // namespace
 
 Scorer::Scorer(const RunOptions& run, unsigned threads)
@@ -32,7 +35,7 @@ std::size_t Scorer::block_rows(std::size_t haplotypes, std::size_t flank) const 
 }
 
 void Scorer::expect(const Progress& progress) {
-  if (choice_ != Backend::automatic || starting_.valid()) return;
+  if (choice_ != Backend::automatic || starting_.valid() || !suits_gpu_) return;
   // A pipe is taken to hold as much again as it has given.
   const auto done = static_cast<double>(progress.bytes_done + 1);
   const double ahead =
@@ -42,6 +45,11 @@ void Scorer::expect(const Progress& progress) {
     start_gpu();  // Without a GPU this throws, and the CPU simply goes on.
     gpu_ready_ = true;
   });
+}
+
+void Scorer::note_cpu_time(const pbwt::Strip& strip, std::chrono::nanoseconds time) {
+  if (strip.longest_reach() > kLongestGpuReach) suits_gpu_ = false;
+  cpu_nanoseconds_ += time.count();
 }
 
 void Scorer::give_up_gpu(const GpuError& error) {

@@ -46,7 +46,7 @@ class Scorer {
     }
     const auto start = std::chrono::steady_clock::now();
     auto results = pbwt::measure_on_cpu(strip, what);
-    cpu_nanoseconds_ += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+    note_cpu_time(strip, std::chrono::steady_clock::now() - start);
     return results;
   }
 
@@ -54,6 +54,7 @@ class Scorer {
   void explain(Notices& notices);
 
  private:
+  void note_cpu_time(const pbwt::Strip& strip, std::chrono::nanoseconds time);
   void give_up_gpu(const GpuError& error);
 
   Backend choice_;
@@ -61,6 +62,7 @@ class Scorer {
   std::size_t chunk_bytes_;
   std::atomic<bool> gpu_ready_ = false;
   std::atomic<std::int64_t> cpu_nanoseconds_ = 0;
+  std::atomic<bool> suits_gpu_ = true;
   std::mutex failure_mutex_;
   std::string failure_;
   std::future<void> starting_;

@@ -257,6 +257,20 @@ TEST_F(Haplo, TheWorkedCaseHolds) {
   }
 }
 
+TEST_F(Haplo, TheTutorialFindsTheLactaseSweep) {
+  REQUIRE_SHARED();
+  const std::string lct = public_file("chr2_LCT.CEU.vcf.gz");
+  EXPECT_THAT(output_of("windrow haplo garud --maf 0.05 --window-snps 400 --step-snps 50" + lct +
+                        " | LC_ALL=C sort -k6,6gr | sed -n 1p"),
+              testing::StartsWith("2\t135890608\t136305392\t48\t0.190031629\t0.366952352"));
+  EXPECT_THAT(output_of("windrow haplo ihs --ancestral info" + lct +
+                        R"( | awk '$3 > 0.5 && $4 != "NA"' | LC_ALL=C sort -k4,4gr | sed -n 6p)"),
+              testing::StartsWith("2\t136608646\t0.737373737\t411148.913\t58174.3714"));
+  Table decay = table_of("ehh --core 2:136608646 --flank 500kb --maf 0.05" + lct);
+  std::erase_if(decay.rows, [](const Strings& row) { return std::stod(row[4]) < 0.5; });
+  EXPECT_EQ(decay.rows.front()[3] + " " + decay.rows.back()[3], "-131546 216626");
+}
+
 TEST_F(Haplo, SelscansTablesAreReproduced) {
   REQUIRE_SHARED();
   for (const std::string score : {"ihs", "nsl"}) {
