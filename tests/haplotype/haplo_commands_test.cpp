@@ -176,8 +176,7 @@ TEST(ScoreSpool, GivesTheSameFromItsFileAsFromMemory) {
 TEST(GeneticMap, ReadsEveryLayoutAndInterpolates) {
   for (const char* text : {
            "# positions in cM\n23 rs1 1 100\n23 a;b;c;d;e 3 200\n23\trs3\t3\t500\n",
-           "Chromosome\tPosition (bp)\tRate(cM/Mb)\tMap(cM)\r\nchrX\t100\t9\t1\r\nchrX\t200\t0\t3"
-           "\r\nchrX\t500\t0\t3",
+           "Chromosome\tPosition (bp)\tMap(cM)\r\nchrX\t100\t1\r\nchrX\t200\t3\r\nchrX\t500\t3",
            "chr position COMBINED_rate(cM/Mb) Genetic_Map(cM)\nX 100 9 1\nX 200 0 3\nX 500 0 3\n",
            "position COMBINED_rate(cM/Mb) Genetic_Map(cM)\n100 9 1\n200 0 3\n500 0 3\n",
            "pposition rrate gposition\n100 9 1\n200 0 3\n500 0 3\n",
