@@ -176,8 +176,7 @@ TEST(ScoreSpool, GivesTheSameFromItsFileAsFromMemory) {
 TEST(GeneticMap, ReadsEveryLayoutAndInterpolates) {
   for (const char* text : {
            "# positions in cM\n23 rs1 1 100\n23 a;b;c;d;e 3 200\n23\trs3\t3\t500\n",
-           "Chromosome\tPosition (bp)\tRate(cM/Mb)\tMap(cM)\r\nchrX\t100\t9\t1\r\nchrX\t200\t0\t3"
-           "\r\nchrX\t500\t0\t3",
+           "Chromosome\tPosition (bp)\tMap(cM)\r\nchrX\t100\t1\r\nchrX\t200\t3\r\nchrX\t500\t3",
            "chr position COMBINED_rate(cM/Mb) Genetic_Map(cM)\nX 100 9 1\nX 200 0 3\nX 500 0 3\n",
            "position COMBINED_rate(cM/Mb) Genetic_Map(cM)\n100 9 1\n200 0 3\n500 0 3\n",
            "pposition rrate gposition\n100 9 1\n200 0 3\n500 0 3\n",
@@ -255,6 +254,20 @@ TEST_F(Haplo, TheWorkedCaseHolds) {
   for (const std::size_t row : {0, 1, 2, 3, 5, 6, 7, 8}) {
     EXPECT_EQ(table.at(row, "ihs") + " " + table.at(row, "note"), "NA edge");
   }
+}
+
+TEST_F(Haplo, TheTutorialFindsTheLactaseSweep) {
+  REQUIRE_SHARED();
+  const std::string lct = public_file("chr2_LCT.CEU.vcf.gz");
+  EXPECT_THAT(output_of("windrow haplo garud --maf 0.05 --window-snps 400 --step-snps 50" + lct +
+                        " | LC_ALL=C sort -k6,6gr | sed -n 1p"),
+              testing::StartsWith("2\t135890608\t136305392\t48\t0.190031629\t0.366952352"));
+  EXPECT_THAT(output_of("windrow haplo ihs --ancestral info" + lct +
+                        R"( | awk '$3 > 0.5 && $4 != "NA"' | LC_ALL=C sort -k4,4gr | sed -n 6p)"),
+              testing::StartsWith("2\t136608646\t0.737373737\t411148.913\t58174.3714"));
+  Table decay = table_of("ehh --core 2:136608646 --flank 500kb --maf 0.05" + lct);
+  std::erase_if(decay.rows, [](const Strings& row) { return std::stod(row[4]) < 0.5; });
+  EXPECT_EQ(decay.rows.front()[3] + " " + decay.rows.back()[3], "-131546 216626");
 }
 
 TEST_F(Haplo, SelscansTablesAreReproduced) {
