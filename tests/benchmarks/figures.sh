@@ -4,13 +4,13 @@ set -euo pipefail
 
 if (($# < 5)); then
   echo "Usage: $0 BUILD WORK SLICE.vcf.gz RAW_SLICE.vcf.gz PANEL [PART...]" >&2
-  echo "Parts: chromosome raw shapes ten all-sites bcf (default: all). Inputs are kept in WORK." >&2
+  echo "Parts: chromosome raw shapes ten all-sites bcf growth (default: all). Inputs are kept in WORK." >&2
   exit 2
 fi
 here=$(dirname "${BASH_SOURCE[0]}")
 build=$1 work=$2 slice=$3 raw_slice=$4 panel=$5
 shift 5
-(($# > 0)) || set -- chromosome raw shapes ten all-sites bcf
+(($# > 0)) || set -- chromosome raw shapes ten all-sites bcf growth
 mkdir -p "$work"
 five=(--pops "$panel" --pop-column super_pop --stats all)
 ours=cpu,cuda,auto,steady
@@ -27,7 +27,7 @@ chromosome() {
 # measure TITLE ROWS ARGUMENT...
 measure() {
   printf '\n## %s\n\n' "$1"
-  python3 -B "$here/compare.py" --build "$build" --budget 1 --rows "$2" "${@:3}"
+  python3 -B "$here/compare.py" --build "$build" --rows "$2" "${@:3}"
 }
 
 for part in "$@"; do
@@ -60,6 +60,21 @@ for part in "$@"; do
       chromosome 1
       [[ -f $work/chr1.bcf ]] || bcftools view -Ob --threads "$(nproc)" -o "$work/chr1.bcf" "$work/chr1.vcf.gz"
       measure "Chromosome as BCF" inflate,cpu "$work/chr1.bcf" -- "${five[@]}"
+      ;;
+    growth)
+      for n in 1 10; do
+        generate "samples$n.vcf.gz" grow_vcf.py --records 22000 --samples $((2504 * n)) "$slice"
+        awk -v contigs=$((10000 * n)) 'BEGIN { OFS = "\t"
+          for (c = 0; c < contigs; c++) print "##contig=<ID=c" c ",length=900>"
+          print "#CHROM", "POS", "ID", "REF", "ALT", "QUAL", "FILTER", "INFO", "FORMAT", "a", "b"
+          for (i = 0; i < 5 * contigs; i++) print "c" int(i / 5), i % 5 + 1, ".\tA\tG\t.\t.\t.\tGT\t0/1\t0/0"
+        }' >"$work/contigs$n.vcf"
+        awk -v groups=$((25 * n)) 'NR > 1 { print $1 "\tp" int((NR - 2) * groups / 2504) }' "$panel" >"$work/groups$n.tsv"
+        measure "Samples x $n" cpu "$work/samples$n.vcf.gz" -- --stats all
+        measure "Contigs x $n" cpu "$work/contigs$n.vcf" -- --stats all
+        measure "Populations x $n" cpu "$work/samples1.vcf.gz" -- --pops "$work/groups$n.tsv" --stats pi,tajima_d,fay_wu_h
+        measure "Windows x $n" cpu "$work/samples1.vcf.gz" -- "${five[@]}" --window 10kb --step $((100 / n))
+      done
       ;;
     *)
       echo "There is no part '$part'." >&2
