@@ -62,6 +62,7 @@ for part in "$@"; do
       measure "Chromosome as BCF" inflate,cpu "$work/chr1.bcf" -- "${five[@]}"
       ;;
     growth)
+      generate short.vcf.gz grow_vcf.py --records 110000 "$slice"
       for n in 1 10; do
         generate "samples$n.vcf.gz" grow_vcf.py --records 22000 --samples $((2504 * n)) "$slice"
         awk -v contigs=$((10000 * n)) 'BEGIN { OFS = "\t"
@@ -72,8 +73,8 @@ for part in "$@"; do
         awk -v groups=$((25 * n)) 'NR > 1 { print $1 "\tp" int((NR - 2) * groups / 2504) }' "$panel" >"$work/groups$n.tsv"
         measure "Samples x $n" cpu "$work/samples$n.vcf.gz" -- --stats all
         measure "Contigs x $n" cpu "$work/contigs$n.vcf" -- --stats all
-        measure "Populations x $n" cpu "$work/samples1.vcf.gz" -- --pops "$work/groups$n.tsv" --stats pi,tajima_d,fay_wu_h
-        measure "Windows x $n" cpu "$work/samples1.vcf.gz" -- "${five[@]}" --window 10kb --step $((100 / n))
+        measure "Populations x $n" cpu "$work/short.vcf.gz" -- --pops "$work/groups$n.tsv" --stats pi,tajima_d,fay_wu_h
+        measure "Windows x $n" cpu "$work/short.vcf.gz" -- "${five[@]}" --window 10kb --step $((1000 / n))
       done
       ;;
     *)
