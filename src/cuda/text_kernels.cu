@@ -14,6 +14,13 @@ namespace {
 constexpr unsigned kBlockThreads = 128;
 constexpr unsigned kScanThreads = 1024;
 
+/// Expanding waits on memory, so it wants many warps. Turing has room for 1,024 threads.
+#if __CUDA_ARCH__ == 750
+constexpr unsigned kExpandBlocks = 8;
+#else
+constexpr unsigned kExpandBlocks = 10;
+#endif
+
 struct TextStatus {
   std::uint32_t newlines;
   std::uint32_t bad_blocks;
@@ -40,7 +47,7 @@ __global__ void __launch_bounds__(kLanes) tokenize_kernel(TextJob job) {
   }
 }
 
-__global__ void __launch_bounds__(kBlockThreads, 10) expand_kernel(TextJob job) {
+__global__ void __launch_bounds__(kBlockThreads, kExpandBlocks) expand_kernel(TextJob job) {
   for (unsigned i = warp_number(); i < job.count; i += warp_count()) {
     const std::uint32_t count = job.token_counts[i];
     if (count != kBadBlock) expand_block(DeviceWarp(), job.blocks[i], job.tokens, count, job.text);

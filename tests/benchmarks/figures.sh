@@ -42,7 +42,7 @@ for part in "$@"; do
       ;;
     shapes)
       chromosome 1
-      awk 'BEGIN { for (i = 0; i < 55000; i++) { start = i * 7919 * 653 % 35600000
+      awk 'BEGIN { for (i = 0; i < 55000; i++) { start = i * 647
              printf "1\t%d\t%d\tgene%d\n", start, start + 1000 + i * 104729 % 59000, i } }' >"$work/genes.bed"
       measure "26 populations" $ours "$work/chr1.vcf.gz" -- --pops "$panel" --pop-column pop --stats all
       measure "100 kb every 1 kb" $ours "$work/chr1.vcf.gz" -- "${five[@]}" --window 100kb --step 1kb
