@@ -48,8 +48,8 @@ class Codebook {
   bool build(const std::uint8_t* lengths, unsigned count, const Meaning* meanings) {
     std::array<std::uint16_t, 286> used;
     unsigned symbols = 0;
-    for (std::uint16_t symbol = 0; symbol < count; ++symbol) {
-      used[symbols] = symbol;
+    for (unsigned symbol = 0; symbol < count; ++symbol) {
+      used[symbols] = static_cast<std::uint16_t>(symbol);
       symbols += lengths[symbol] != 0 ? 1 : 0;
     }
     counts_ = {};
