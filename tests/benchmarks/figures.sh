@@ -4,13 +4,13 @@ set -euo pipefail
 
 if (($# < 5)); then
   echo "Usage: $0 BUILD WORK SLICE.vcf.gz RAW_SLICE.vcf.gz PANEL [PART...]" >&2
-  echo "Parts: chromosome raw shapes ten all-sites bcf growth (default: all). Inputs are kept in WORK." >&2
+  echo "Parts: chromosome tenth raw shapes ten all-sites bcf growth (default: all). Inputs are kept in WORK." >&2
   exit 2
 fi
 here=$(dirname "${BASH_SOURCE[0]}")
 build=$1 work=$2 slice=$3 raw_slice=$4 panel=$5
 shift 5
-(($# > 0)) || set -- chromosome raw shapes ten all-sites bcf growth
+(($# > 0)) || set -- chromosome tenth raw shapes ten all-sites bcf growth
 mkdir -p "$work"
 five=(--pops "$panel" --pop-column super_pop --stats all)
 ours=cpu,cuda,auto,steady
@@ -24,6 +24,10 @@ chromosome() {
   generate "chr$1.vcf.gz" grow_vcf.py --records 1100000 --contig "$1" "$slice"
 }
 
+tenth() {
+  generate short.vcf.gz grow_vcf.py --records 110000 "$slice"
+}
+
 # measure TITLE ROWS ARGUMENT...
 measure() {
   printf '\n## %s\n\n' "$1"
@@ -34,7 +38,11 @@ for part in "$@"; do
   case $part in
     chromosome)
       chromosome 1
-      measure Chromosome "inflate,$ours,${PEERS:-plink2,vcftools}" "$work/chr1.vcf.gz" -- "${five[@]}"
+      measure Chromosome "inflate,$ours,plink2" "$work/chr1.vcf.gz" -- "${five[@]}"
+      ;;
+    tenth)
+      tenth
+      measure "A tenth of the chromosome" inflate,cpu,plink2,bcftools,vcftools "$work/short.vcf.gz" -- "${five[@]}"
       ;;
     raw)
       generate raw.vcf.gz grow_vcf.py --records 40000 "$raw_slice"
@@ -62,7 +70,7 @@ for part in "$@"; do
       measure "Chromosome as BCF" inflate,cpu "$work/chr1.bcf" -- "${five[@]}"
       ;;
     growth)
-      generate short.vcf.gz grow_vcf.py --records 110000 "$slice"
+      tenth
       for n in 1 10; do
         generate "samples$n.vcf.gz" grow_vcf.py --records 22000 --samples $((2504 * n)) "$slice"
         awk -v contigs=$((10000 * n)) 'BEGIN { OFS = "\t"
