@@ -56,6 +56,8 @@ std::string Reference::bases(const GeneList& list, const Gene& gene) const {
 void extract_genes(Context& context) {
   const GeneList list = read_gene_list(context, "Extract gene list");
   const Reference reference(context, "Reference genome ex");
+  // A gene beyond the reference must fail the job before any file is written.
+  for (const Gene& gene : list.genes) static_cast<void>(reference.bases(list, gene));
   for (const Gene& gene : list.genes) {
     write_file(
         context.output(file_name(gene.name) + ".fasta"),

@@ -27,12 +27,15 @@ class NeiMeasure final : public Measure {
   [[nodiscard]] std::size_t populations() const override { return populations_; }
   [[nodiscard]] std::size_t terms() const override { return kTerms; }
   [[nodiscard]] std::uint64_t uncalled_sites() const { return uncalled_sites_; }
+  [[nodiscard]] std::uint64_t multi_allelic_sites() const { return multi_allelic_sites_; }
 
   bool admits(const Site& /*site*/, std::span<const AlleleCounts> counts) override {
     const bool uncalled = std::any_of(counts.begin(), counts.end(),
                                       [](const AlleleCounts& one) { return one.bases == 0; });
     uncalled_sites_ += static_cast<unsigned>(uncalled);
-    return !uncalled && count_bits(pooled_bases(counts)) == 2;
+    const auto bases = count_bits(pooled_bases(counts));
+    multi_allelic_sites_ += static_cast<unsigned>(!uncalled && bases > 2);
+    return !uncalled && bases == 2;
   }
 
   void add(const Site& /*site*/, std::span<const AlleleCounts> counts,
@@ -78,6 +81,7 @@ class NeiMeasure final : public Measure {
 
   std::size_t populations_;
   std::uint64_t uncalled_sites_ = 0;
+  std::uint64_t multi_allelic_sites_ = 0;
 };
 
 /// A source that holds samples of the chosen populations.
@@ -166,8 +170,32 @@ struct FolderCounts {
   std::uint32_t population;
 };
 
+/// Refuses subfolders of different chromosomes, whose positions have nothing in common.
+class JoinedChromosome {
+ public:
+  void check(const Source& source, const std::string& contig) {
+    if (first_ == nullptr) {
+      first_ = &source;
+      contig_ = contig;
+    }
+    if (!contig_meant(contig, {&contig_, 1}).empty() ||
+        !contig_meant(contig_, {&contig, 1}).empty())
+      return;
+    throw Error(fmt::format(
+        "{} holds chromosome '{}', and {} holds '{}'. Fst joins subfolders by position, so give "
+        "each chromosome its own indexed folder.",
+        first_->path(), contig_, source.path(), contig));
+  }
+
+ private:
+  const Source* first_ = nullptr;
+  std::string contig_;
+};
+
 std::deque<FolderCounts> read_part(Context& context, const FstPart& part,
-                                   const std::set<std::string>& chosen) {
+                                   const std::set<std::string>& chosen,
+                                   JoinedChromosome& chromosome) {
+  if (!part.regions.empty()) chromosome.check(*part.source, part.regions[0].contig);
   std::vector<std::uint32_t> numbers;
   for (const std::string& name : part.sampling.populations) {
     numbers.push_back(static_cast<std::uint32_t>(std::distance(chosen.begin(), chosen.find(name))));
@@ -175,6 +203,7 @@ std::deque<FolderCounts> read_part(Context& context, const FstPart& part,
   std::deque<FolderCounts> all;
   part.source->read(context, part.regions, part.sampling, [&](const SiteBatch& batch) {
     for (const ContigRun& run : batch.runs) {
+      chromosome.check(*part.source, run.contig);
       for (const Site& site : std::span(batch.sites).subspan(run.begin, run.end - run.begin)) {
         for (std::size_t i = 0; site.first == site.last && i < numbers.size(); ++i) {
           const AlleleCounts& counts = batch.counts[site.row * numbers.size() + i];
@@ -191,7 +220,8 @@ void join_parts(Context& context, std::span<const FstPart> parts,
                 const std::set<std::string>& chosen, WindowJob& windows) {
   constexpr std::size_t kBatchSites = 4096;
   std::vector<std::deque<FolderCounts>> queues;
-  for (const FstPart& part : parts) queues.push_back(read_part(context, part, chosen));
+  JoinedChromosome chromosome;
+  for (const FstPart& part : parts) queues.push_back(read_part(context, part, chosen, chromosome));
   const auto next_position = [&queues] {
     std::int64_t next = 0;
     for (const auto& queue : queues) {
@@ -264,6 +294,11 @@ void measure_fst(Context& context) {
     context.notices.say(fmt::format(
         "{} sites are left out because a population has no call there, or its folder no record.",
         measure.uncalled_sites()));
+  }
+  if (measure.multi_allelic_sites() > 0) {
+    context.notices.say(fmt::format(
+        "{} sites are left out because the subfolders together have more than two alleles there.",
+        measure.multi_allelic_sites()));
   }
 }
 

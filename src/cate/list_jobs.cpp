@@ -31,7 +31,7 @@ std::string_view take_word(std::string_view& rest) {
 
 void gff_to_genes(Context& context) {
   TextFile input(context.input("GFF file"));
-  RegionLines line(input);
+  RegionLines line(input, "Give GFF, which has nine columns with tabs between them.");
   std::string list;
   do {
     if (line.format() != RegionFormat::annotation || line.size() < 8) {

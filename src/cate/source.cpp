@@ -11,6 +11,7 @@
 #include "core/suggest.hpp"
 #include "core/text.hpp"
 #include "io/coordinates.hpp"
+#include "io/file.hpp"
 #include "io/index.hpp"
 #include "sites/site_reader.hpp"
 #include "windrow/search.hpp"
@@ -29,6 +30,41 @@ std::optional<Interval> span_in_name(std::string_view stem) {
   const auto to = parse_position(stem.substr(second + 1));
   if (!from || !to || *to < *from) return std::nullopt;
   return Interval{*from, *to};
+}
+
+/// The last line that is not blank. Empty if the file is not plain text on a disk.
+std::string last_plain_line(const std::string& path) {
+  const std::uint64_t size = File::inspect(path).value_or(0);
+  std::string tail = "##";
+  if (size < tail.size()) return {};
+  const File file(path);
+  file.read_at(0, tail.data(), tail.size());
+  if (tail == "\x1f\x8b" || tail == "BC") return {};
+  for (std::uint64_t wanted = 1 << 14;; wanted *= 4) {
+    const std::uint64_t count = std::min(wanted, size);
+    tail.resize(count);
+    file.read_at(size - count, tail.data(), count);
+    tail.erase(tail.find_last_not_of(" \t\r\n") + 1);
+    const std::size_t newline = tail.rfind('\n');
+    if (newline != std::string::npos) return tail.substr(newline + 1);
+    if (count == size) return tail;
+  }
+}
+
+/// Plain text that is cut between two lines is still a VCF, so only its name can tell. Other damage
+/// is left to the reader.
+void check_segment_end(const std::string& path, std::int64_t last) {
+  const std::string line = last_plain_line(path);
+  std::string_view rest = line;
+  const bool header = text::take_until(rest, '\t').starts_with('#');
+  const auto position = parse_position(text::take_until(rest, '\t'));
+  if (!header && (!position || *position == last)) return;
+  throw Error(fmt::format(
+      "{}: the name says that the segment ends at position {}, but {}. It is cut short or "
+      "misnamed. Copy it or split the VCF again.",
+      path, last,
+      header ? std::string("it has no record")
+             : fmt::format("its last record is at {}", *position)));
 }
 
 std::set<std::string> chromosomes_of(std::span<const Gene> genes) {
@@ -161,7 +197,10 @@ std::vector<const Source::Segment*> Source::segments_in(std::span<const Region> 
 std::vector<std::string> Source::files(std::span<const Region> regions) const {
   if (!is_folder()) return {path_};
   std::vector<std::string> paths;
-  for (const Segment* segment : segments_in(regions)) paths.push_back(segment->path);
+  for (const Segment* segment : segments_in(regions)) {
+    check_segment_end(segment->path, segment->span.last);
+    paths.push_back(segment->path);
+  }
   return paths;
 }
 
@@ -170,20 +209,22 @@ std::vector<std::string> Source::contigs(Context& context, std::span<const Gene>
   if (!is_folder()) {
     if (IndexLookup index = look_up_regions(path_, {}); index.spans) return index.contigs;
   }
+  if (is_folder()) check_segment_end(segments_.front().path, segments_.front().span.last);
   struct Enough {};
   std::vector<std::string> found;
   std::set<std::string> sought = chromosomes_of(genes);
   try {
-    read_files(context, files({}), {}, {}, Backend::cpu, [&](const SummedBatch& summed) {
-      for (const ContigRun& run : summed.batch.runs) {
-        if (!found.empty() && found.back() == run.contig) continue;
-        found.push_back(run.contig);
-        std::erase_if(sought, [&run](const std::string& name) {
-          return !contig_meant(name, {&run.contig, 1}).empty();
-        });
-        if (is_folder() || sought.empty()) throw Enough();
-      }
-    });
+    read_files(context, {is_folder() ? segments_.front().path : path_}, {}, {}, Backend::cpu,
+               [&](const SummedBatch& summed) {
+                 for (const ContigRun& run : summed.batch.runs) {
+                   if (!found.empty() && found.back() == run.contig) continue;
+                   found.push_back(run.contig);
+                   std::erase_if(sought, [&run](const std::string& name) {
+                     return !contig_meant(name, {&run.contig, 1}).empty();
+                   });
+                   if (is_folder() || sought.empty()) throw Enough();
+                 }
+               });
   } catch (const Enough&) {
     return found;
   }
@@ -249,6 +290,7 @@ void Source::read(Context& context, std::span<const Region> regions, const Sampl
   const std::vector<const Segment*> chosen = segments_in(regions);
   std::vector<std::string> stretch;
   for (std::size_t i = 0; i < chosen.size(); ++i) {
+    check_segment_end(chosen[i]->path, chosen[i]->span.last);
     stretch.push_back(chosen[i]->path);
     if (i + 1 < chosen.size() && chosen[i + 1]->span.first > chosen[i]->span.last) continue;
     read_files(context, std::exchange(stretch, {}), regions, sampling, context.run.backend, take);

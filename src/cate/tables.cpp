@@ -16,7 +16,7 @@ GeneList read_gene_list(Context& context, std::string_view key) {
   GeneList list{context.parameters.gene_list(key), {}};
   context.protect(list.path);
   TextFile file(list.path);
-  RegionLines line(file);
+  RegionLines line(file, "Write a name, a tab and chr:start:end on each line.");
   do {
     const auto locus = parse_locus(line[1]);
     if (!locus) {

@@ -21,9 +21,10 @@ constexpr std::array<std::string_view, 12> kApolloFlags{
 std::string translate_flag(const std::string& argument) {
   const std::string flag = text::lower(argument);
   if (std::count(kApolloFlags.begin(), kApolloFlags.end(), flag) > 0) {
-    throw UsageError(fmt::format(
-        "{} belongs to Apollo, CATE's simulator. For simulation, see 'windrow simulate'.",
-        argument));
+    throw UsageError(
+        fmt::format("{} belongs to Apollo, CATE's simulator. Simulation is for 'windrow simulate', "
+                    "which this version does not have yet.",
+                    argument));
   }
   if (flag == "-h" || flag == "--help") return "--help";
   if (flag == "-c" || flag == "--cuda") return "cuda";
@@ -50,12 +51,12 @@ class CateCommand : public Command {
  public:
   CateCommand() {
     options.begin_group("Job");
-    options.add(
-        {.name = "job",
-         .kind = Option::Kind::arguments,
-         .placeholder = "FLAG FILE",
-         .help = "One of the flags below, and CATE's parameter file",
-         .set = [this](const std::string& word) { words_.push_back(translate_flag(word)); }});
+    options.add({.name = "job",
+                 .kind = Option::Kind::arguments,
+                 .placeholder = "FLAG FILE",
+                 .help = "One of the flags below, and CATE's parameter file",
+                 .set = [this](const std::string& word) { words_.push_back(translate_flag(word)); },
+                 .repeats = false});
     options.begin_group("Output");
     options.add({.name = "quiet",
                  .kind = Option::Kind::flag,

@@ -35,7 +35,7 @@ std::string command_help(const Command& command) {
     if (option.heading != heading) list += fmt::format("\n{}:\n", option.heading);
     heading = option.heading;
     if (option.kind == Option::Kind::arguments) {
-      arguments = fmt::format(" {}...", option.placeholder);
+      arguments = fmt::format(" {}{}", option.placeholder, option.repeats ? "..." : "");
       list += help_line(option.placeholder, option.help);
     } else {
       list += help_line(option.spellings() + " " + option.placeholder, option.help);

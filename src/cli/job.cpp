@@ -37,7 +37,7 @@ const std::string& checked_output(const JobOptions& options) {
     if (look_up(path, STDIN_FILENO, input) && input.st_dev == output.st_dev &&
         input.st_ino == output.st_ino) {
       throw UsageError(fmt::format(
-          "The output would overwrite the input '{}'. Choose another name with -o.", path));
+          "The output would overwrite the input '{}'. Give the output another name.", path));
     }
   }
   return options.output;

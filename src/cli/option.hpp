@@ -33,6 +33,7 @@ struct Option {
   std::vector<Exclusion> excludes{};
   std::string needs{};
   std::string heading{};
+  bool repeats = true;  ///< Whether positional arguments may outnumber their placeholder's words.
 
   /// "-o, --output", or the placeholder of positional arguments.
   [[nodiscard]] std::string spellings() const;

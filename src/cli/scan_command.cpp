@@ -21,9 +21,13 @@ std::string list_statistics(std::string_view heading, StatisticScope scope) {
   return text + "\n";
 }
 
-std::string_view describe(Callable callable) {
-  if (callable == Callable::listed) return "the listed sites";
-  return callable == Callable::bed ? "the bases of the BED file" : "all bases";
+std::string describe(Callable callable, Degeneracy degeneracy) {
+  std::string kind;
+  if (degeneracy != Degeneracy::any)
+    kind = degeneracy == Degeneracy::fourfold ? "4fold " : "0fold ";
+  if (callable == Callable::listed) return fmt::format("the listed {}sites", kind);
+  if (callable == Callable::bed) return fmt::format("the {}bases of the BED file", kind);
+  return fmt::format("all {}bases", kind);
 }
 
 std::string describe_back_end(const ScanSummary& summary) {
@@ -35,7 +39,7 @@ std::string describe_back_end(const ScanSummary& summary) {
                      std::clamp(100 * share, 1.0, 99.0));
 }
 
-std::string format_summary(const ScanSummary& summary, double seconds) {
+std::string format_summary(const ScanSummary& summary, Degeneracy degeneracy, double seconds) {
   std::string text = fmt::format("Records:  {} read, {} used, {} skipped\n", summary.records_read,
                                  summary.records_used, summary.records_read - summary.records_used);
   for (const auto& [reason, count] : summary.skipped) {
@@ -46,7 +50,7 @@ std::string format_summary(const ScanSummary& summary, double seconds) {
                         format_count(summary.masked_calls, "call"));
   }
   text += fmt::format("Windows:  {}, from {}; callable: {}\n", summary.windows,
-                      format_count(summary.sites, "site"), describe(summary.callable));
+                      format_count(summary.sites, "site"), describe(summary.callable, degeneracy));
   const auto bytes = static_cast<double>(summary.text_bytes);
   text += fmt::format("Time:     {} for {} of text, {}/s\n", format_duration(seconds),
                       format_bytes(bytes), format_bytes(bytes / seconds));
@@ -74,7 +78,7 @@ class ScanCommand : public Command {
     job.watch(request_.run);
     const ScanSummary summary = scan(request_, [&](std::string_view text) { job.write(text); });
     job.finish();
-    job.report(format_summary(summary, job.seconds()));
+    job.report(format_summary(summary, request_.site_class.degeneracy, job.seconds()));
   }
 
  private:

@@ -44,14 +44,16 @@ std::vector<Interval> unanimous_bases(Verdicts verdicts) {
 
 }  // namespace
 
-CallableMask bases_of_class(const SiteClass& wanted, const Notices& notices) {
-  if (wanted.genes.empty() || wanted.reference.empty()) {
-    throw UsageError("--site-class needs both --genes and --reference.");
-  }
+std::string_view name_of_class(Degeneracy degeneracy) {
+  if (degeneracy == Degeneracy::any) return {};
+  return degeneracy == Degeneracy::fourfold ? "4fold" : "0fold";
+}
+
+CallableMask bases_of_class(const SiteClass& wanted, const FastaFile& reference,
+                            const Notices& notices) {
   const GeneticCode code(wanted.code);
   const bool fourfold = wanted.degeneracy == Degeneracy::fourfold;
   std::vector<Gene> genes = read_coding_genes(wanted.genes, "CDS");
-  const FastaFile reference(wanted.reference);
   require_common_contig(genes, wanted.genes, reference.names(), wanted.reference);
 
   std::map<std::string_view, std::vector<Gene*>> by_contig;
@@ -71,7 +73,7 @@ CallableMask bases_of_class(const SiteClass& wanted, const Notices& notices) {
 
   const std::string skipped = describe_skipped(count_skipped(genes));
   const std::string left_out = skipped.empty() ? "" : " Genes left out: " + skipped + ".";
-  const std::string_view name = fourfold ? "4fold" : "0fold";
+  const std::string_view name = name_of_class(wanted.degeneracy);
   if (mask.empty()) {
     throw Error(fmt::format("{}: no gene has a {} site.{}", wanted.genes, name, left_out));
   }

@@ -252,7 +252,7 @@ class TranscriptReader {
 
 std::vector<Gene> read_coding_genes(const std::string& path, const std::string& feature) {
   TextFile file(path);
-  RegionLines line(file);
+  RegionLines line(file, "Give GFF3 or GTF.");
   if (line.format() != RegionFormat::annotation) {
     file.fail(
         "the line is not GFF3 or GTF. Codons need a strand and a phase, so give one of those.");

@@ -45,7 +45,7 @@ std::optional<Locus> parse_locus(std::string_view text) {
   return Locus{contig, {*first, *last}};
 }
 
-RegionLines::RegionLines(TextFile& file) : file_(file) {
+RegionLines::RegionLines(TextFile& file, std::string_view advice) : file_(file) {
   constexpr int kMostTitles = 5;
   std::int64_t first_line = 0;
   for (int titles = 0; titles <= kMostTitles && advance(); ++titles) {
@@ -61,10 +61,11 @@ RegionLines::RegionLines(TextFile& file) : file_(file) {
     if (first_line == 0 || !header) first_line = file.line_number();
     if (!header) break;
   }
+  if (advice.empty()) advice = kFormats;
   if (first_line == 0) {
-    throw Error(fmt::format("{}: the file lists no regions. {}", file.path(), kFormats));
+    throw Error(fmt::format("{}: the file lists no regions. {}", file.path(), advice));
   }
-  fail_at(file.path(), first_line, fmt::format("the line is not a region. {}", kFormats));
+  fail_at(file.path(), first_line, fmt::format("the line is not a region. {}", advice));
 }
 
 bool RegionLines::advance() {

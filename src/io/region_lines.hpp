@@ -23,8 +23,9 @@ std::optional<Locus> parse_locus(std::string_view text);
 /// lines, `track` and `browser` lines, a title and a header row are passed over.
 class RegionLines {
  public:
-  /// Stands on the first data line, which decides the format. Throws Error if there is none.
-  explicit RegionLines(TextFile& file);
+  /// Stands on the first data line, which decides the format. Throws Error if there is none, with
+  /// `advice` from a caller that takes only some of the formats.
+  explicit RegionLines(TextFile& file, std::string_view advice = {});
 
   /// Moves to the next data line, if there is one.
   bool advance();

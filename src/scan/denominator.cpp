@@ -1,5 +1,7 @@
 #include "scan/denominator.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace windrow {
@@ -22,17 +24,22 @@ void AllSitesDetector::observe(const SiteBatch& batch) {
   }
 }
 
-std::string AllSitesDetector::explain() const {
+std::string AllSitesDetector::explain(std::string_view site_class) const {
+  const std::string kind = site_class.empty() ? "" : std::string(site_class) + ' ';
   if (lists_all_sites()) {
-    return "Using --callable listed, since the input lists invariant sites: only the sites in it "
-           "count towards pi, theta_w and dxy. If the other bases were callable too, these are too "
-           "high; say --callable all.";
+    return fmt::format(
+        "Using --callable listed, since the input lists invariant sites: only the {0}sites in it "
+        "count towards pi, theta_w and dxy. If the other {0}bases were callable too, these are too "
+        "high; say --callable all.",
+        kind);
   }
-  return std::string("Assuming --callable all, since the input ") +
-         (invariant_ > 0 ? "has invariant records, but too few to list every site"
-                         : "lists variants only") +
-         ": every base of a window counts as callable. Where that is not so, pi, theta_w and dxy "
-         "are too low; give --callable FILE.bed or an all-sites VCF.";
+  return fmt::format(
+      "Assuming --callable all, since the input {}: every {}base of a window counts as callable. "
+      "Where that is not so, pi, theta_w and dxy are too low; give --callable FILE.bed or an "
+      "all-sites VCF.",
+      invariant_ > 0 ? "has invariant records, but too few to list every site"
+                     : "lists variants only",
+      kind);
 }
 
 }  // namespace windrow

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "decode/site_batch.hpp"
 
@@ -20,8 +21,8 @@ class AllSitesDetector {
     return invariant_ > 0 && (pairs_ == 0 || 2 * adjoining_ > pairs_);
   }
 
-  /// What was concluded, and why it matters.
-  [[nodiscard]] std::string explain() const;
+  /// What was concluded, and why it matters. `site_class` names the only bases that count, if any.
+  [[nodiscard]] std::string explain(std::string_view site_class) const;
 
  private:
   std::size_t records_ = 0;

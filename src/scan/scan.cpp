@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "coding/reference_check.hpp"
+#include "coding/site_class.hpp"
 #include "core/notices.hpp"
 #include "core/thread_pool.hpp"
 #include "scan/columns.hpp"
@@ -76,7 +78,8 @@ class Scan {
         reader_(request, pool_, notices_),
         columns_(choose_columns(request.statistics, reader_.cohort().populations())),
         selection_(request, reader_.first_header(), notices_),
-        maker_(make_windows(request.windows, selection_)) {
+        maker_(make_windows(request.windows, selection_)),
+        reference_check_(request.site_class.reference) {
     if (callable_ == Callable::automatic &&
         reader_.first_header().format == InputFormat::alignment) {
       callable_ = Callable::listed;
@@ -90,12 +93,13 @@ class Scan {
   }
 
   ScanSummary run() {
-    reader_.read(selection_.positions(), selection_.regions(),
-                 maker_->needs_sites() ? nullptr : &plan_,
+    const bool needs_sites = maker_->needs_sites() || selection_.reference() != nullptr;
+    reader_.read(selection_.positions(), selection_.regions(), needs_sites ? nullptr : &plan_,
                  [this](SummedBatch summed) { take(std::move(summed)); });
     if (!engine_) start_table();
     selection_.compare_contigs(contigs_with_records(), notices_);
     if (tally_.sites == 0) explain_no_sites();
+    reference_check_.conclude(notices_);
     engine_->finish(reader_.indexed_contigs());
 
     report_filters(request_.filters, tally_, notices_);
@@ -110,6 +114,7 @@ class Scan {
  private:
   void take(SummedBatch summed) {
     tally_ += summed.batch.tally;
+    if (selection_.reference() != nullptr) compare_with_reference(summed.batch);
     if (engine_) return engine_->add(std::move(summed));
     // Sums are kept for both kinds of denominator until the opening records have decided.
     detector_.observe(summed.batch);
@@ -117,6 +122,22 @@ class Scan {
     if (callable_ != Callable::automatic || detector_.has_seen_enough() ||
         reader_.skipped_opening())
       start_table();
+  }
+
+  void compare_with_reference(const SiteBatch& batch) {
+    for (const ContigRun& run : batch.runs) {
+      if (run.begin == run.end) continue;
+      const auto sequence = selection_.reference()->sequence(run.contig);
+      for (std::size_t i = run.begin; sequence && i < run.end; ++i) {
+        Site site = batch.sites[i];
+        site.ancestral = site.ref;
+        unsigned called = 0;
+        for (std::size_t group = 0; group < plan_.groups; ++group) {
+          called |= batch.counts[std::size_t{site.row} * plan_.groups + group].bases;
+        }
+        reference_check_.observe(run.contig, site, called, *sequence);
+      }
+    }
   }
 
   void start_table() {
@@ -128,7 +149,7 @@ class Scan {
       callable_ = detector_.lists_all_sites() ? Callable::listed : Callable::all;
       plan_.not_listed = callable_ != Callable::listed;
       if (tally_.sites > 0 || detector_.has_seen_enough() || reader_.skipped_opening())
-        notices_.say(detector_.explain());
+        notices_.say(detector_.explain(coding::name_of_class(request_.site_class.degeneracy)));
     }
     table_.emplace(
         TableFormat{columns_, plan_.layout, std::holds_alternative<RegionWindows>(request_.windows),
@@ -164,6 +185,7 @@ class Scan {
   std::vector<Column> columns_;
   Selection selection_;
   std::unique_ptr<WindowMaker> maker_;
+  coding::ReferenceCheck reference_check_;
   SumPlan plan_;
   RecordTally tally_;
   AllSitesDetector detector_;

@@ -89,7 +89,11 @@ Selection::Selection(const ScanRequest& request, const Header& header, const Not
     keep_only(std::move(mask));
   }
   if (request.site_class.degeneracy != Degeneracy::any) {
-    CallableMask mask = coding::bases_of_class(request.site_class, notices);
+    if (request.site_class.genes.empty() || request.site_class.reference.empty()) {
+      throw UsageError("--site-class needs both --genes and --reference.");
+    }
+    reference_ = std::make_unique<FastaFile>(request.site_class.reference);
+    CallableMask mask = coding::bases_of_class(request.site_class, *reference_, notices);
     namings_.push_back(
         {request.site_class.genes, sorted_keys(mask), true, "No site on them is of the class"});
     keep_only(std::move(mask));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,9 @@ class Selection {
   Selection(const ScanRequest& request, const Header& header, const Notices& notices = Notices({}));
 
   [[nodiscard]] const PositionRules& positions() const { return positions_; }
+
+  /// The genome that the site class was read from. Null without a class.
+  [[nodiscard]] const FastaFile* reference() const { return reference_.get(); }
 
   /// The span of --region; everything without it.
   [[nodiscard]] Interval span() const { return span_; }
@@ -50,6 +54,7 @@ class Selection {
   void choose_regions(const ScanRequest& request, std::span<const std::string> declared);
 
   PositionRules positions_;
+  std::unique_ptr<FastaFile> reference_;
   Interval span_;
   std::vector<Region> regions_;
   std::vector<Naming> namings_;

@@ -280,6 +280,43 @@ TEST_F(CateJobs, OnlyTheSegmentsOfTheGenesAreRead) {
   EXPECT_EQ(files_under(folder.path("out")), (Strings{"P_genes.ehh", "P_genes.nt"}));
 }
 
+TEST_F(CateJobs, ASegmentMustEndWhereItsNameSays) {
+  const std::string first = "1 5 A C . . GT 0|1 0|0";
+  const std::string last = "1 9 A C . X=" + std::string(40'000, 'x') + " GT 0|1 0|0";
+  const std::string whole = make_vcf({}, {first, last}).text();
+  const std::string cut = make_vcf({}, {first}).text();
+  folder.write("idx/P/1_P_1_1.vcf", make_vcf({}, {"1 1 A C . . GT 0|1 0|0"}).text());
+  folder.write("genes.txt", "a\t1:1:99\n");
+  folder.write("idx/P/1_P_5_9.vcf", whole + "\n");
+  cate("-n", kGrid);
+  folder.write("idx/P/1_P_5_9.vcf", cut);
+  const std::string words = "1_P_5_9.vcf: the name says that the segment ends at position 9, but ";
+  expect_failure("windrow cate -n p.json", 1, words + "its last record is at 5");
+  set_keys(kGenes + "Range mode=FIXED;FIXED mode=-0");
+  expect_failure("windrow cate -e p.json", 1, words + "its last record is at 5");
+  folder.write("idx/P/1_P_5_9.vcf", cut.substr(0, cut.rfind('\n', cut.size() - 2) + 1));
+  expect_failure("windrow cate -n p.json", 1, words + "it has no record");
+}
+
+TEST_F(CateJobs, FstJoinsOneChromosomeAndCountsThirdAlleles) {
+  const std::string keys = "Population index file path=pops.txt;Population ID=A,B";
+  write_populations("AB", "XY");
+  folder.write("genes.txt", "a\t1:1:99\n");
+  folder.write("idx/X/1_X_5_5.vcf", make_vcf({}, {"1 5 A C . . GT 0|1 0|1"}).text());
+  folder.write("idx/Y/1_Y_5_5.vcf", make_vcf({}, {"chr1 5 A G . . GT 0|1 0|1"}).text());
+  EXPECT_THAT(cate("-x", kGrid + keys), HasSubstr("1 sites are left out because the subfolders"));
+  folder.write("idx/Y/1_Y_5_5.vcf", make_vcf({}, {"2 5 A C . . GT 0|1 0|1"}).text());
+  for (const std::string& mode : {kGrid, kGenes}) {
+    set_keys(mode + keys);
+    expect_failure("windrow cate -x p.json", 1, "chromosome '1', and idx/Y holds '2'");
+  }
+}
+
+TEST_F(CateJobs, SplitRecordsAreOneSite) {
+  write_vcf({"1 5 A C . . GT 0|1 0|0", "1 5 A G . . GT 0|0 0|1", "1 9 A C . . GT 0|1 0|0"});
+  EXPECT_THAT(cate("-n", kGrid), HasSubstr("2 with more than two alleles"));
+}
+
 TEST_F(CateJobs, Utilities) {
   struct Case {
     std::string flag;
@@ -409,6 +446,8 @@ TEST_F(CateJobs, Refusals) {
   write_vcf({"1 5 A C . . GT 0|1 0|0", "2 5 A C . . GT 0|1 0|0"});
   write_populations("AB", "");
   folder.write("genes.txt", "g\t1:5:9\n");
+  folder.write("empty.txt", "");
+  folder.write("late.txt", "g\t1:1:3\nh\t1:5:9\n");
   folder.write("backwards.txt", "g\t1:5:9\nh\t1:9:5\n");
   folder.write("ref.fa", ">ref\nACGT\n");
   folder.write("ref.fasta", ">ref\nACGT\n");
@@ -416,7 +455,10 @@ TEST_F(CateJobs, Refusals) {
   folder.write("twice/P/1_P_5_20.vcf", "");
   const std::string fst = "Population index file path=pops.txt;Population ID=";
   const std::vector<Case> cases{
-      {"-sim", "", 2, "windrow simulate"},
+      {"-sim", "", 2, "'windrow simulate', which this version does not have yet"},
+      {"-n", "Neutrality gene list=empty.txt;" + kGenes, 1, "no regions. Write a name, a tab"},
+      {"-g2g", "GFF file=empty.txt", 1, "no regions. Give GFF,"},
+      {"-egenes", "Extract gene list=late.txt;Reference genome ex=ref.fa", 1, "late.txt:2"},
       {"-z", "", 2, "Unknown flag '-z'"},
       {"", "", 2, "flag must come before"},
       {"-pparam", "", 1, "exists"},

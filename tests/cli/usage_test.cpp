@@ -20,6 +20,11 @@ TEST_F(Usage, HelpListsEveryStatisticAndAnExample) {
   EXPECT_THAT(help, HasSubstr("\n  windrow scan "));
 }
 
+TEST_F(Usage, HelpSaysHowManyFilesAndWhichOrder) {
+  EXPECT_THAT(output_of("windrow cate -h"), testing::HasSubstr("cate FLAG FILE [OPTIONS]"));
+  EXPECT_THAT(output_of("windrow haplo xpehh -h"), testing::HasSubstr("alphabetical order"));
+}
+
 TEST_F(Usage, ACommandAndItsInputAreRequired) {
   expect_failure("windrow", 2, "Commands:");
   expect_failure("windrow --quiet scan in.vcf.gz", 2, "Options follow the command");

@@ -143,7 +143,7 @@ TEST_F(MkCommand, RefusesWhatWouldGiveWrongCounts) {
   expect_failure(test_of_variants("--outgroup A"), 2, "a name in common");
   expect_failure(test_of_variants("--min-freq 0.6"), 2, "0 to 0.5");
   expect_failure(test_of_variants("-o t --pooled ./t"), 2, "one place");
-  expect_failure(test_of_variants("--pooled ref.fa"), 2, "overwrite the input");
+  expect_failure(test_of_variants("--pooled ref.fa"), 2, "input 'ref.fa'. Give the output another");
   expect_failure(test_of_variants("--min-called 3"), 1, "than 2 in the ingroup");
   expect_failure(std::string("windrow mk in.vcf --genes g.gff") + kGroups, 2, "--reference");
   expect_failure("windrow scan in.vcf --site-class 4fold", 2, "--genes and --reference");
@@ -163,6 +163,30 @@ TEST_F(MkCommand, RefusesWhatWouldGiveWrongCounts) {
   folder.write("ref.fa", ">c\nATGGCACCCTAC\n");
   expect_failure(test_of_variants("-o t --pooled u"), 1, "c:6 has REF T where the reference has A");
   EXPECT_THAT(files(), testing::Each(testing::Not(testing::AnyOf("t", "u"))));
+}
+
+TEST_F(MkCommand, ASiteClassIsNamedAndNeedsTheRightAssembly) {
+  const std::string command =
+      std::string("windrow scan --window contig --region c --site-class 4fold") + kFiles;
+  const Outcome outcome = run(command);
+  EXPECT_THAT(outcome.err, HasSubstr("every 4fold base of a window"));
+  EXPECT_THAT(outcome.err, HasSubstr("callable: all 4fold bases"));
+  // The site has T and C, so a reference with C only swaps REF and ALT.
+  folder.write("in.vcf",
+               "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\ts\n"
+               "c\t6\t.\tT\tC\t.\t.\t.\tGT\t0/1\n");
+  folder.write("ref.fa", ">c\nATGGCCCCCTAC\n");
+  EXPECT_EQ(run(command).status, 0);
+  folder.write("ref.fa", ">c\nATGGCACCCTAC\n");
+  expect_failure(command, 1, "c:6 has REF T where the reference has A");
+}
+
+TEST_F(MkCommand, OneBadAlignmentFailsTheRun) {
+  folder.write("good.fa", ">a1\nATG\n>a2\nATG\n>b\nATA\n");
+  for (const char* text : {"", ">a1\nATG\n>a2\nATGAAA\n>b\nATA\n"}) {
+    folder.write("bad.fa", text);
+    expect_failure("windrow mk good.fa bad.fa --outgroup b", 1, "bad.fa");
+  }
 }
 
 TEST_F(MkCommand, OverlappingGenesMustAgreeOnASiteClass) {
