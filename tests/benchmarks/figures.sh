@@ -50,11 +50,13 @@ for part in "$@"; do
       ;;
     shapes)
       chromosome 1
-      awk 'BEGIN { for (i = 0; i < 55000; i++) { start = i * 647
+      awk 'BEGIN { for (i = 0; i < 55000; i++) { start = i * 7919 * 653 % 35600000
              printf "1\t%d\t%d\tgene%d\n", start, start + 1000 + i * 104729 % 59000, i } }' >"$work/genes.bed"
+      sort -k2,2n "$work/genes.bed" >"$work/sorted.bed"
       measure "26 populations" $ours "$work/chr1.vcf.gz" -- --pops "$panel" --pop-column pop --stats all
       measure "100 kb every 1 kb" $ours "$work/chr1.vcf.gz" -- "${five[@]}" --window 100kb --step 1kb
-      measure "55,000 genes" $ours "$work/chr1.vcf.gz" -- "${five[@]}" --regions "$work/genes.bed"
+      measure "55,000 genes, sorted" $ours "$work/chr1.vcf.gz" -- "${five[@]}" --regions "$work/sorted.bed"
+      measure "55,000 genes, shuffled" $ours "$work/chr1.vcf.gz" -- "${five[@]}" --regions "$work/genes.bed"
       ;;
     ten)
       for number in {1..10}; do chromosome "$number"; done
