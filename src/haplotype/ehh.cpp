@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/suggest.hpp"
+#include "core/usage.hpp"
 #include "haplotype/job.hpp"
 #include "haplotype/row_writer.hpp"
 #include "io/coordinates.hpp"

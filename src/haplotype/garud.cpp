@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/usage.hpp"
 #include "haplotype/job.hpp"
 #include "haplotype/row_writer.hpp"
 #include "haplotype/tape.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/usage.hpp"
 #include "haplotype/flanks.hpp"
 #include "haplotype/job.hpp"
 #include "haplotype/score_tables.hpp"

@@ -45,10 +45,6 @@ PositionRules positions_within(std::span<const Region> regions, const ScanReques
 
 }  // namespace
 
-void require_usage(bool holds, const char* message) {
-  if (!holds) throw UsageError(message);
-}
-
 bool is_common(std::size_t alt_copies, std::size_t haplotypes, double maf) {
   const std::size_t minor = std::min(alt_copies, haplotypes - alt_copies);
   return haplotypes > 0 && static_cast<double>(minor) / static_cast<double>(haplotypes) >= maf;

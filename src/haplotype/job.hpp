@@ -16,9 +16,6 @@
 
 namespace windrow {
 
-/// Throws UsageError unless `holds`.
-void require_usage(bool holds, const char* message);
-
 /// Whether the rarer allele has a frequency of at least `maf`.
 bool is_common(std::size_t alt_copies, std::size_t haplotypes, double maf);
 

@@ -11,6 +11,7 @@
 #include "coding/site_class.hpp"
 #include "core/notices.hpp"
 #include "core/thread_pool.hpp"
+#include "core/usage.hpp"
 #include "scan/columns.hpp"
 #include "scan/denominator.hpp"
 #include "scan/findings.hpp"
@@ -24,35 +25,32 @@
 namespace windrow {
 namespace {
 
-void require(bool holds, const char* message) {
-  if (!holds) throw UsageError(message);
-}
-
 void check_sizes(std::int64_t size, std::int64_t step) {
-  require(size > 0 && size <= limits::kPosition && step >= 0 && step <= limits::kPosition,
-          "a window's size and step must be from 1 to the limit of 10^15.");
+  require_usage(size > 0 && size <= limits::kPosition && step >= 0 && step <= limits::kPosition,
+                "a window's size and step must be from 1 to the limit of 10^15.");
 }
 
 }  // namespace
 
 void check_request(const ScanRequest& request) {
-  require(!request.inputs.empty(), "there is no input. Name a file, or - for standard input.");
-  require(std::count(request.inputs.begin(), request.inputs.end(), "-") <= 1,
-          "standard input can be read only once.");
+  require_usage(!request.inputs.empty(),
+                "there is no input. Name a file, or - for standard input.");
+  require_usage(std::count(request.inputs.begin(), request.inputs.end(), "-") <= 1,
+                "standard input can be read only once.");
   if (const auto* bases = std::get_if<BaseWindows>(&request.windows))
     check_sizes(bases->size_bp, bases->step_bp);
   if (const auto* snps = std::get_if<SnpWindows>(&request.windows))
     check_sizes(snps->size, snps->step);
-  require(request.filters.max_missing >= 0 && request.filters.max_missing <= 1,
-          "--max-missing is a share, from 0 to 1.");
-  require(!request.populations.empty() ||
-              (request.only.empty() && request.ancestral != Ancestral::population),
-          "choosing populations needs a table of them. Give it with --pops.");
-  require(request.callable != Callable::bed || !request.callable_bed.empty(),
-          "--callable needs the name of the BED file.");
-  require(!request.ancestral_source.empty() || request.ancestral == Ancestral::info ||
-              request.ancestral == Ancestral::ref,
-          "--ancestral needs the name of the FASTA file or of the population.");
+  require_usage(request.filters.max_missing >= 0 && request.filters.max_missing <= 1,
+                "--max-missing is a share, from 0 to 1.");
+  require_usage(!request.populations.empty() ||
+                    (request.only.empty() && request.ancestral != Ancestral::population),
+                "choosing populations needs a table of them. Give it with --pops.");
+  require_usage(request.callable != Callable::bed || !request.callable_bed.empty(),
+                "--callable needs the name of the BED file.");
+  require_usage(!request.ancestral_source.empty() || request.ancestral == Ancestral::info ||
+                    request.ancestral == Ancestral::ref,
+                "--ancestral needs the name of the FASTA file or of the population.");
   check_statistic_names(request.statistics);
 }
 
