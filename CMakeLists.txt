@@ -8,6 +8,7 @@ option(WINDROW_WERROR "Treat warnings as errors" OFF)
 option(WINDROW_UNITY "Compile each folder as one unit, which halves a whole build" ON)
 option(WINDROW_FUZZ "Build the libFuzzer targets; needs Clang and WINDROW_SANITIZE" OFF)
 set(WINDROW_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+set(WINDROW_TEST_FILES "." CACHE STRING "Build only the test files whose paths match this")
 set(WINDROW_SHARED_DIR "" CACHE PATH "Folder of public data and expected tables for the tests")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

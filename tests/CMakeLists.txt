@@ -25,6 +25,7 @@ target_precompile_headers(windrow_test_support PRIVATE
   <fmt/format.h> <gmock/gmock.h> <gtest/gtest.h> <filesystem> <fstream> <random>)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+list(FILTER test_sources INCLUDE REGEX "${WINDROW_TEST_FILES}")
 add_executable(windrow_tests ${test_sources})
 windrow_batch_by_folder(windrow_tests)
 target_link_libraries(windrow_tests PRIVATE windrow_test_support windrow_cli GTest::gmock_main)

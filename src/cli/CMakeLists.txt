@@ -11,11 +11,9 @@ if(NOT TOML_INCLUDE_DIR)
   set(TOML_INCLUDE_DIR ${toml_SOURCE_DIR}/include)
 endif()
 
-add_library(windrow_cli STATIC
-  haplo_command.cpp mk_command.cpp
-  cate_command.cpp
-  command_line.cpp config_file.cpp console.cpp devices_command.cpp help.cpp job.cpp option.cpp
-  option_groups.cpp process.cpp program.cpp progress.cpp scan_command.cpp settings.cpp values.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources main.cpp)
+add_library(windrow_cli STATIC ${sources})
 windrow_batch_by_folder(windrow_cli)
 target_include_directories(windrow_cli SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_link_libraries(windrow_cli PUBLIC windrow_internal PRIVATE CLI11::CLI11)

@@ -6,14 +6,14 @@ if(NOT WINDROW_HAS_CUDA)
   return()
 endif()
 
-add_library(windrow_cuda OBJECT channel.cu gpu.cu line_kernels.cu sum_kernels.cu text_kernels.cu)
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+add_library(windrow_cuda OBJECT ${sources})
 target_include_directories(windrow_cuda PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(windrow_cuda PROPERTIES CUDA_ARCHITECTURES "${WINDROW_CUDA_ARCHITECTURES}")
 # Without fused multiply-add the GPU rounds as the CPU does.
 target_compile_options(windrow_cuda PRIVATE
   --fmad=false --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra,-ffp-contract=off
   $<$<BOOL:${WINDROW_WERROR}>:--Werror=all-warnings>)
-target_sources(windrow_cuda PRIVATE haplotype_kernels.cu)
 
 # The static runtime loads the driver when it is first needed, so the program starts without one.
 find_library(CUDART_LIBRARY cudart_static HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)

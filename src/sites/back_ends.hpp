@@ -2,11 +2,9 @@
 
 #include <atomic>
 #include <cstdint>
-#include <future>
-#include <mutex>
-#include <string>
 
 #include "core/notices.hpp"
+#include "cuda/gpu_choice.hpp"
 #include "io/raw_chunk.hpp"
 #include "sites/input.hpp"
 #include "sums/decoded_chunk.hpp"
@@ -15,13 +13,10 @@
 namespace windrow {
 
 /// Decides where each chunk is decoded.
-///
-/// Under Backend::automatic the CPU starts at once. If there is enough work, CUDA starts meanwhile
-/// and takes over the same queue when it is ready.
 class BackEnds {
  public:
   /// Throws Error if `choice` is Backend::cuda and there is no usable GPU.
-  BackEnds(Backend choice, unsigned threads);
+  BackEnds(Backend choice, unsigned threads) : gpu_(choice), threads_(threads) {}
 
   /// Starts CUDA in the background if `text_bytes` more would repay it, at the CPU's pace so far.
   void expect(const Input& input, double text_bytes);
@@ -37,14 +32,10 @@ class BackEnds {
  private:
   [[nodiscard]] bool suits_gpu(const Input& input) const;
 
-  Backend choice_;
+  GpuChoice gpu_;
   unsigned threads_;
-  std::atomic<bool> gpu_ready_ = false;
   std::atomic<std::int64_t> cpu_nanoseconds_ = 0;  ///< Summed over the threads.
   std::atomic<std::uint64_t> cpu_text_bytes_ = 0;
-  std::mutex failure_mutex_;
-  std::string failure_;
-  std::future<void> starting_;
 };
 
 }  // namespace windrow
