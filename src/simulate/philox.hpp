@@ -1,0 +1,111 @@
+#pragma once
+
+// Random numbers as a function of where they are used, so that no result depends on which thread
+// or processor draws them. The generator is Philox4x32-10 (Salmon et al. 2011): cuRAND's on the
+// GPU, and the same bits on the CPU.
+
+#include <bit>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#include <curand_philox4x32_x.h>
+#endif
+
+#include "core/host_device.hpp"
+#include "simulate/portable_math.hpp"
+
+namespace windrow {
+
+/// Names one of the independent streams of a seed.
+struct StreamKey {
+  std::uint64_t seed = 0;
+  std::uint32_t replicate = 0;
+  std::uint32_t generation = 0;
+  std::uint32_t individual = 0;
+};
+
+/// One output of Philox: its words 0 and 1, then 2 and 3, the earlier in the low half.
+struct RandomBlock {
+  std::uint64_t first = 0;
+  std::uint64_t second = 0;
+};
+
+inline constexpr int kPhiloxRounds = 10;
+inline constexpr std::uint32_t kPhiloxFactor0 = 0xD2511F53;
+inline constexpr std::uint32_t kPhiloxFactor1 = 0xCD9E8D57;
+inline constexpr std::uint32_t kPhiloxKeyStep0 = 0x9E3779B9;
+inline constexpr std::uint32_t kPhiloxKeyStep1 = 0xBB67AE85;
+
+/// The block at `position` in a stream. Philox's key is the seed, and its counter is the position,
+/// the individual, the generation and the replicate, from the lowest word up.
+WINDROW_HD RandomBlock philox(const StreamKey& key, std::uint32_t position) {
+  auto key0 = static_cast<std::uint32_t>(key.seed);
+  auto key1 = static_cast<std::uint32_t>(key.seed >> 32);
+  std::uint32_t x = position;
+  std::uint32_t y = key.individual;
+  std::uint32_t z = key.generation;
+  std::uint32_t w = key.replicate;
+#ifdef __CUDA_ARCH__
+  const uint4 words = curand_Philox4x32_10(uint4{x, y, z, w}, uint2{key0, key1});
+  x = words.x;
+  y = words.y;
+  z = words.z;
+  w = words.w;
+#else
+  for (int round = 0; round < kPhiloxRounds; ++round) {
+    const std::uint64_t product0 = std::uint64_t{kPhiloxFactor0} * x;
+    const std::uint64_t product1 = std::uint64_t{kPhiloxFactor1} * z;
+    x = static_cast<std::uint32_t>(product1 >> 32) ^ y ^ key0;
+    y = static_cast<std::uint32_t>(product1);
+    z = static_cast<std::uint32_t>(product0 >> 32) ^ w ^ key1;
+    w = static_cast<std::uint32_t>(product0);
+    key0 += kPhiloxKeyStep0;
+    key1 += kPhiloxKeyStep1;
+  }
+#endif
+  return {std::uint64_t{y} << 32 | x, std::uint64_t{w} << 32 | z};
+}
+
+/// An odd multiple of 2^-53 from the top 52 of `bits`: never 0 or 1, and 1 - u is exact.
+WINDROW_HD double to_uniform(std::uint64_t bits) {
+  return std::bit_cast<double>(bits >> 12 | 0x3FF0000000000000U) - (1 - 0x1p-53);
+}
+
+/// Reads a stream from its start. It repeats after 2^33 draws.
+class RandomStream {
+ public:
+  WINDROW_HD explicit RandomStream(const StreamKey& key) : key_(key) {}
+
+  /// The next whole block. Threads that draw by blocks stay in step on the GPU.
+  WINDROW_HD RandomBlock block() { return philox(key_, position_++); }
+
+  /// Half a block.
+  WINDROW_HD std::uint64_t bits() {
+    has_spare_ = !has_spare_;
+    if (!has_spare_) return spare_;
+    const RandomBlock next = block();
+    spare_ = next.second;
+    return next.first;
+  }
+
+  /// Strictly between 0 and 1.
+  WINDROW_HD double uniform() { return to_uniform(bits()); }
+
+  /// Of mean 1, and above 0.
+  WINDROW_HD double exponential() { return -portable::log(uniform()); }
+
+  /// From 0 to `bound` - 1, each as likely to within `bound` parts in 2^64.
+  WINDROW_HD std::uint32_t below(std::uint32_t bound) {
+    const std::uint64_t word = bits();
+    return static_cast<std::uint32_t>(
+        ((word >> 32) * bound + ((word & 0xFFFFFFFFU) * bound >> 32)) >> 32);
+  }
+
+ private:
+  StreamKey key_;
+  std::uint32_t position_ = 0;
+  std::uint64_t spare_ = 0;
+  bool has_spare_ = false;
+};
+
+}  // namespace windrow
