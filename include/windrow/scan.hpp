@@ -76,6 +76,14 @@ struct SiteClass {
   int code = 1;           ///< The number of an NCBI genetic code.
 };
 
+/// Block-jackknife intervals of pi, dxy and Fst. They apply to GenomeWindow alone.
+struct Jackknife {
+  bool in_summary = false;  ///< Only in ScanSummary::jackknife.
+  bool in_table = false;    ///< Also in further columns, such as pi_se, pi_low and pi_high.
+  /// 0: the largest of 1 Mb, 100 kb and 10 kb that gives twenty blocks.
+  std::int64_t block_bp = 0;
+};
+
 struct ScanRequest {
   /// VCF, BCF or FASTA alignments, recognised by content. "-" is standard input.
   std::vector<std::string> inputs;
@@ -97,11 +105,27 @@ struct ScanRequest {
 
   RunOptions run;
   SiteClass site_class;
+  Jackknife jackknife{};
 };
 
 struct SkippedRecords {
   std::string reason;  ///< Reads on from a number: "failed FILTER".
   std::uint64_t count = 0;
+};
+
+/// NaN stands for undefined.
+struct JackknifeInterval {
+  std::string column;
+  double estimate = 0;
+  double standard_error = 0;
+  double low = 0;  ///< Of the 95% interval.
+  double high = 0;
+};
+
+struct JackknifeSummary {
+  std::int64_t block_bp = 0;
+  std::uint64_t blocks = 0;
+  std::vector<JackknifeInterval> intervals;
 };
 
 struct ScanSummary {
@@ -114,6 +138,7 @@ struct ScanSummary {
   std::uint64_t text_bytes = 0;       ///< Input bytes after inflating.
   std::uint64_t gpu_text_bytes = 0;   ///< Those of them that the GPU decoded.
   Callable callable = Callable::all;  ///< The denominator used; never `automatic`.
+  JackknifeSummary jackknife{};
 };
 
 /// Computes window statistics in one pass and hands the tab-separated table to `write`.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cli/command.hpp"
 #include "cli/option_groups.hpp"
@@ -39,6 +40,22 @@ std::string describe_back_end(const ScanSummary& summary) {
                      std::clamp(100 * share, 1.0, 99.0));
 }
 
+std::string format_intervals(const JackknifeSummary& jackknife) {
+  constexpr std::size_t kShown = 25;
+  const std::vector<JackknifeInterval>& intervals = jackknife.intervals;
+  if (intervals.empty() || jackknife.blocks < 2) return "";
+  std::string text = fmt::format("95% intervals, by a jackknife over {} blocks of {} bases:\n",
+                                 jackknife.blocks, jackknife.block_bp);
+  for (std::size_t i = 0; i < std::min(intervals.size(), kShown); ++i) {
+    const JackknifeInterval& one = intervals[i];
+    text += std::isfinite(one.low) ? fmt::format("  {:24} {:<11.4g} {:.4g} to {:.4g}\n", one.column,
+                                                 one.estimate, one.low, one.high)
+                                   : fmt::format("  {:24} NA\n", one.column);
+  }
+  if (intervals.size() > kShown) text += fmt::format("  and {} more\n", intervals.size() - kShown);
+  return text;
+}
+
 std::string format_summary(const ScanSummary& summary, Degeneracy degeneracy, double seconds) {
   std::string text = fmt::format("Records:  {} read, {} used, {} skipped\n", summary.records_read,
                                  summary.records_used, summary.records_read - summary.records_used);
@@ -59,7 +76,10 @@ std::string format_summary(const ScanSummary& summary, Degeneracy degeneracy, do
 
 class ScanCommand : public Command {
  public:
-  ScanCommand() { add_scan_options(options, job_options, request_); }
+  ScanCommand() {
+    add_scan_options(options, job_options, request_);
+    request_.jackknife.in_summary = true;
+  }
 
   [[nodiscard]] Help help() const override {
     return {.name = "scan",
@@ -79,6 +99,10 @@ class ScanCommand : public Command {
     const ScanSummary summary = scan(request_, [&](std::string_view text) { job.write(text); });
     job.finish();
     job.report(format_summary(summary, request_.site_class.degeneracy, job.seconds()));
+    const std::string intervals = format_intervals(summary.jackknife);
+    job.report(intervals);
+    if (!intervals.empty() && !request_.jackknife.in_table)
+      job.report("--jackknife auto adds them to the table.\n");
   }
 
  private:
@@ -99,6 +123,13 @@ void add_scan_options(OptionSet& options, JobOptions& job, ScanRequest& request)
                .placeholder = "A,B|all",
                .help = "Default: sites,segregating,pi,theta_w,tajima_d; for pairs, dxy,fst",
                .set = [&](const std::string& name) { request.statistics.push_back(name); }});
+  options.add({.name = "jackknife",
+               .placeholder = "SIZE|auto",
+               .help = "With --window genome: columns for intervals, from blocks of this size",
+               .set = [&](const std::string& text) {
+                 request.jackknife.in_table = true;
+                 request.jackknife.block_bp = lower_case(text) == "auto" ? 0 : parse_bases(text);
+               }});
   add_callable_option(options, job, request.callable, request.callable_bed);
   add_ancestral_option(options, job, request.ancestral, request.ancestral_source);
   add_iupac_option(options, request.iupac_heterozygotes);

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "scan/genome_blocks.hpp"
 #include "scan/windows.hpp"
 
 namespace windrow {
@@ -51,24 +52,44 @@ class Grid final : public WindowMaker {
   std::int64_t start_ = 0;  ///< Of the contig's next window; 0 before its first.
 };
 
+/// The bases of `span` that a contig is known to have.
+Interval known_bases(const Contig& contig, Interval span) {
+  if (contig.length > 0) return span.overlap({1, contig.length});
+  // An end that the user gave is better than the last site at saying how long the contig is.
+  return span.overlap({1, span.last < limits::kPosition ? span.last : contig.last_site});
+}
+
 class WholeContigs final : public WindowMaker {
  public:
-  WholeContigs(Interval span, bool as_one_genome) : span_(span), as_one_genome_(as_one_genome) {}
+  explicit WholeContigs(Interval span) : span_(span) {}
 
   WindowEdges edges(const std::string& /*contig*/, std::span<const Site> /*sites*/) override {
     return {};
   }
 
   void advance(const Contig& contig, WindowOutput& output) override {
-    if (!contig.complete || contig.first_site == 0) return;
-    // An end that the user gave is better than the last site at saying how long the contig is.
-    const std::int64_t end = contig.length > 0                ? contig.length
-                             : span_.last < limits::kPosition ? span_.last
-                                                              : contig.last_site;
-    const Interval whole = span_.overlap({1, end});
-    if (!as_one_genome_) return output.emit(contig, whole);
-    bases_ += whole.length();
-    callable_bases_ += output.callable_bases(contig, whole);
+    if (contig.complete && contig.first_site > 0) output.emit(contig, known_bases(contig, span_));
+  }
+
+ private:
+  Interval span_;
+};
+
+class WholeGenome final : public WindowMaker {
+ public:
+  WholeGenome(Interval span, GenomeBlocks* blocks) : span_(span), blocks_(blocks) {}
+
+  WindowEdges edges(const std::string& /*contig*/, std::span<const Site> /*sites*/) override {
+    return blocks_ == nullptr ? WindowEdges{} : blocks_->edges();
+  }
+
+  void advance(const Contig& contig, WindowOutput& output) override {
+    if (contig.first_site == 0) return;
+    const Interval bases = known_bases(contig, span_);
+    if (blocks_ != nullptr) blocks_->advance(contig, bases, output);
+    if (!contig.complete) return;
+    bases_ += bases.length();
+    callable_bases_ += output.callable_bases(contig, bases);
     if (bases_ > 1000 * limits::kPosition) {
       throw Error("the contigs' lengths add up to more than any genome's. Check the header.");
     }
@@ -76,14 +97,15 @@ class WholeContigs final : public WindowMaker {
 
   void finish(const std::map<std::string, std::int64_t>& /*indexed*/,
               WindowOutput& output) override {
-    if (!as_one_genome_) return;
     const std::array marks{output.ledger().origin(), output.ledger().latest()};
-    output.table().add({0, "genome", {1, bases_}, "", callable_bases_, marks});
+    std::vector<double> extras;
+    if (blocks_ != nullptr) extras = blocks_->finish();
+    output.table().add({0, "genome", {1, bases_}, "", callable_bases_, marks, extras});
   }
 
  private:
   Interval span_;
-  bool as_one_genome_;
+  GenomeBlocks* blocks_;
   std::int64_t bases_ = 0;
   std::int64_t callable_bases_ = 0;
 };
@@ -94,8 +116,12 @@ std::unique_ptr<WindowMaker> make_base_windows(BaseWindows windows, Interval spa
   return std::make_unique<Grid>(windows, span);
 }
 
-std::unique_ptr<WindowMaker> make_contig_windows(Interval span, bool as_one_genome) {
-  return std::make_unique<WholeContigs>(span, as_one_genome);
+std::unique_ptr<WindowMaker> make_contig_windows(Interval span) {
+  return std::make_unique<WholeContigs>(span);
+}
+
+std::unique_ptr<WindowMaker> make_genome_window(Interval span, GenomeBlocks* blocks) {
+  return std::make_unique<WholeGenome>(span, blocks);
 }
 
 }  // namespace windrow

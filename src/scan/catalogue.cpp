@@ -51,7 +51,7 @@ double pi_sum(const WindowSums& window, Unit unit) {
   return window.population(unit.first).fraction(term::diversity);
 }
 
-double pi(const WindowSums& window, Unit unit) {
+Ratio pi(const WindowSums& window, Unit unit) {
   return window.population(unit.first).diversity();
 }
 
@@ -59,28 +59,38 @@ double theta_w(const WindowSums& window, Unit unit) {
   return window.population(unit.first).fraction(term::theta) / sites(window, unit);
 }
 
-double dxy(const WindowSums& window, Unit unit) {
+Ratio dxy(const WindowSums& window, Unit unit) {
   return window.pair(unit.first, unit.second).diversity();
 }
 
 double da(const WindowSums& window, Unit unit) {
-  return dxy(window, unit) - (pi(window, {unit.first}) + pi(window, {unit.second})) / 2;
+  const double within = pi(window, {unit.first}).value() + pi(window, {unit.second}).value();
+  return dxy(window, unit).value() - within / 2;
 }
 
 template <std::size_t kBetween, std::size_t kTotal>
-double fst(const WindowSums& window, Unit unit) {
+Ratio fst(const WindowSums& window, Unit unit) {
   const UnitSums sums = window.pair(unit.first, unit.second);
-  return sums.fraction(kBetween) / sums.fraction(kTotal);
+  return {sums.fraction(kBetween), sums.fraction(kTotal)};
 }
 
 constexpr auto hudson_fst = fst<term::hudson_between, term::hudson_total>;
 
 double pbs(const WindowSums& window, Unit unit) {
   const auto branch = [&window](std::uint32_t one, std::uint32_t two) {
-    return -std::log1p(-hudson_fst(window, {one % 3, two % 3}));
+    return -std::log1p(-hudson_fst(window, {one % 3, two % 3}).value());
   };
   const std::uint32_t own = unit.first;
   return (branch(own, own + 1) + branch(own, own + 2) - branch(own + 1, own + 2)) / 2;
+}
+
+template <Ratio (*kRatio)(const WindowSums&, Unit)>
+constexpr Statistic ratio_of_sums(StatisticInfo info, TermNeeds needs,
+                                  std::string_view defined_by) {
+  const auto value = [](const WindowSums& window, Unit unit) {
+    return kRatio(window, unit).value();
+  };
+  return {info, value, needs, defined_by, false, kRatio};
 }
 
 constexpr auto kOne = StatisticScope::population;
@@ -101,7 +111,7 @@ constexpr std::array<Statistic, 18> kCatalogue{{
      kSpectrum,
      ""},
     {{"pi_sum", kOne, "Nucleotide diversity summed over sites"}, pi_sum, {}, kTwoCopies},
-    {{"pi", kOne, "Nucleotide diversity per site"}, pi, {}, kTwoCopies},
+    ratio_of_sums<pi>({"pi", kOne, "Nucleotide diversity per site"}, {}, kTwoCopies),
     {{"theta_w", kOne, "Watterson's theta per site"}, theta_w, {}, kTwoCopies},
     {{"tajima_d", kOne, "Tajima's D"}, test<tajima_d, all_segregating>, {}, kVariation},
     {{"fu_li_d_star", kOne, "Fu and Li's D*"}, test<fu_li_d_star, folded>, kSpectrum, kVariation},
@@ -126,22 +136,17 @@ constexpr std::array<Statistic, 18> kCatalogue{{
      kSpectrum,
      kPolarity,
      true},
-    {{"dxy", kPair, "Divergence per site"},
-     dxy,
-     kPairs,
-     "a callable site called in both populations"},
+    ratio_of_sums<dxy>({"dxy", kPair, "Divergence per site"}, kPairs,
+                       "a callable site called in both populations"),
     {{"da", kPair, "Net divergence: dxy less the mean pi"},
      da,
      kPairs,
      "callable sites with two called copies in each population"},
-    {{"fst", kPair, "Hudson's Fst"},
-     hudson_fst,
-     kPairs,
-     "a variable site with two called copies in each population"},
-    {{"fst_wc", kPair, "Weir and Cockerham's Fst"},
-     fst<term::weir_between, term::weir_total>,
-     {.pairs = true, .weir = true},
-     "a variable site with fully called diploids in both populations"},
+    ratio_of_sums<hudson_fst>({"fst", kPair, "Hudson's Fst"}, kPairs,
+                              "a variable site with two called copies in each population"),
+    ratio_of_sums<fst<term::weir_between, term::weir_total>>(
+        {"fst_wc", kPair, "Weir and Cockerham's Fst"}, {.pairs = true, .weir = true},
+        "a variable site with fully called diploids in both populations"),
     {{"pbs", StatisticScope::trio, "Population branch statistic, from Hudson's Fst"},
      pbs,
      kPairs,

@@ -24,6 +24,8 @@ struct Statistic {
   /// What it takes to be defined, to follow "no window has". Empty for a count, which always is.
   std::string_view defined_by;
   bool polarised = false;
+  /// The two sums that `value` divides, if the statistic has a jackknife interval.
+  Ratio (*ratio)(const WindowSums&, Unit) = nullptr;
 
   [[nodiscard]] bool is_count() const { return defined_by.empty(); }
 };

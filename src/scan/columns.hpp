@@ -8,14 +8,22 @@
 
 namespace windrow {
 
+inline std::string column_name(std::string_view statistic, const std::string& population) {
+  return std::string(statistic) + (population.empty() ? "" : ".") + population;
+}
+
 struct Column {
   const Statistic* statistic;
   Unit unit;
   std::string population;  ///< "AFR" or "AFR.EUR"; empty without a population table.
 
-  [[nodiscard]] std::string name() const {
-    return std::string(statistic->info.name) + (population.empty() ? "" : ".") + population;
-  }
+  [[nodiscard]] std::string name() const { return column_name(statistic->info.name, population); }
+};
+
+/// A column after the statistics, whose values come with each window.
+struct ExtraColumn {
+  std::string statistic;
+  std::string population;
 };
 
 /// Throws UsageError for a name that is not in the catalogue.

@@ -42,6 +42,11 @@ Ledger::Mark Ledger::at(std::int64_t edge) const {
   return entries_[find(edge)].mark;
 }
 
+std::optional<std::int64_t> Ledger::site_after(std::int64_t edge) const {
+  const std::size_t next = find(edge) + 1;
+  return next < entries_.size() ? std::optional(entries_[next].end.last) : std::nullopt;
+}
+
 void Ledger::forget_before(std::int64_t edge) {
   for (const std::size_t kept = find(edge); first_ < kept; ++first_) entries_[first_].mark = {};
   if (2 * first_ < entries_.size()) return;

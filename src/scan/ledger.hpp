@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/fixed_point.hpp"
@@ -40,6 +41,9 @@ class Ledger {
 
   /// The totals up to and including `edge`, which no segment straddles.
   [[nodiscard]] Mark at(std::int64_t edge) const;
+
+  /// The last site of the first segment after `edge`, if there is one yet.
+  [[nodiscard]] std::optional<std::int64_t> site_after(std::int64_t edge) const;
 
   /// `at` will not be asked about anything before `edge` on this contig.
   void forget_before(std::int64_t edge);

@@ -15,6 +15,7 @@
 #include "scan/columns.hpp"
 #include "scan/denominator.hpp"
 #include "scan/findings.hpp"
+#include "scan/genome_blocks.hpp"
 #include "scan/request.hpp"
 #include "scan/selection.hpp"
 #include "scan/table_writer.hpp"
@@ -51,18 +52,25 @@ void check_request(const ScanRequest& request) {
   require_usage(!request.ancestral_source.empty() || request.ancestral == Ancestral::info ||
                     request.ancestral == Ancestral::ref,
                 "--ancestral needs the name of the FASTA file or of the population.");
+  require_usage(request.jackknife.block_bp >= 0 && request.jackknife.block_bp <= limits::kPosition,
+                "the jackknife's blocks must be from 1 to 10^15 bases.");
+  require_usage(
+      !request.jackknife.in_table || std::holds_alternative<GenomeWindow>(request.windows),
+      "--jackknife goes only with --window genome.");
   check_statistic_names(request.statistics);
 }
 
 namespace {
 
-std::unique_ptr<WindowMaker> make_windows(const Windows& windows, const Selection& selection) {
+std::unique_ptr<WindowMaker> make_windows(const Windows& windows, const Selection& selection,
+                                          GenomeBlocks* blocks) {
   if (const auto* bases = std::get_if<BaseWindows>(&windows))
     return make_base_windows(*bases, selection.span());
   if (const auto* snps = std::get_if<SnpWindows>(&windows)) return make_snp_windows(*snps);
   if (std::holds_alternative<RegionWindows>(windows))
     return make_region_windows(selection.regions());
-  return make_contig_windows(selection.span(), std::holds_alternative<GenomeWindow>(windows));
+  if (std::holds_alternative<ContigWindows>(windows)) return make_contig_windows(selection.span());
+  return make_genome_window(selection.span(), blocks);
 }
 
 class Scan {
@@ -74,20 +82,29 @@ class Scan {
         notices_(request.run.on_notice),
         pool_(request.run.threads),
         reader_(request, pool_, notices_),
-        columns_(choose_columns(request.statistics, reader_.cohort().populations())),
+        format_{choose_columns(request.statistics, reader_.cohort().populations()), {}},
         selection_(request, reader_.first_header(), notices_),
-        maker_(make_windows(request.windows, selection_)),
+        blocks_(request.jackknife.block_bp, format_),
+        maker_(make_windows(
+            request.windows, selection_,
+            request.jackknife.in_summary || request.jackknife.in_table ? &blocks_ : nullptr)),
         reference_check_(request.site_class.reference) {
     if (callable_ == Callable::automatic &&
         reader_.first_header().format == InputFormat::alignment) {
       callable_ = Callable::listed;
     }
     const auto populations = static_cast<std::uint32_t>(reader_.cohort().populations().size());
-    plan_.needs = needs_of(columns_);
+    plan_.needs = needs_of(format_.columns);
     plan_.needs.listed = callable_ == Callable::automatic || callable_ == Callable::listed;
     plan_.layout = {populations, plan_.needs.pairs ? populations * (populations - 1) / 2 : 0};
     plan_.groups = reader_.cohort().groups();
     if (!maker_->needs_sites()) plan_.edges = maker_->edges("", {});
+    format_.layout = plan_.layout;
+    format_.named = std::holds_alternative<RegionWindows>(request.windows);
+    format_.long_format = request.long_format;
+    if (request.jackknife.in_table) format_.extras = GenomeBlocks::columns_for(format_.columns);
+    require_usage(!request.jackknife.in_table || !format_.extras.empty(),
+                  "--jackknife needs pi, dxy, fst or fst_wc among --stats.");
   }
 
   ScanSummary run() {
@@ -104,9 +121,11 @@ class Scan {
     if (selection_.regions().empty())
       report_contigs(engine_->contigs(), callable_ == Callable::all, notices_);
     report_undefined(table_->undefined_columns(), request_, tally_, notices_);
+    blocks_.explain(notices_);
     return {tally_.records(),     tally_[Fate::used],       skipped_records(tally_),
             tally_.sites,         tally_.masked_calls,      table_->windows(),
-            reader_.text_bytes(), reader_.gpu_text_bytes(), callable_};
+            reader_.text_bytes(), reader_.gpu_text_bytes(), callable_,
+            blocks_.summary()};
   }
 
  private:
@@ -149,10 +168,8 @@ class Scan {
       if (tally_.sites > 0 || detector_.has_seen_enough() || reader_.skipped_opening())
         notices_.say(detector_.explain(coding::name_of_class(request_.site_class.degeneracy)));
     }
-    table_.emplace(
-        TableFormat{columns_, plan_.layout, std::holds_alternative<RegionWindows>(request_.windows),
-                    request_.long_format, callable_ == Callable::listed},
-        pool_, write_);
+    format_.listed = callable_ == Callable::listed;
+    table_.emplace(format_, pool_, write_);
     engine_.emplace(*maker_, plan_, selection_.positions(), *table_, notices_);
     for (SummedBatch& summed : std::exchange(held_, {})) engine_->add(std::move(summed));
   }
@@ -180,8 +197,9 @@ class Scan {
   Notices notices_;
   ThreadPool pool_;
   SiteReader reader_;
-  std::vector<Column> columns_;
+  TableFormat format_;
   Selection selection_;
+  GenomeBlocks blocks_;
   std::unique_ptr<WindowMaker> maker_;
   coding::ReferenceCheck reference_check_;
   SumPlan plan_;

@@ -27,16 +27,21 @@ TableWriter::TableWriter(TableFormat format, ThreadPool& pool, const TextSink& w
       defined_(format_.columns.size()),
       printing_(pool, ThreadPool::Priority::urgent) {
   if (!format_.long_format) return;
-  for (const Column& column : format_.columns) {
-    long_labels_.push_back('\t' + std::string(column.statistic->info.name) + '\t' +
-                           (column.population.empty() ? "all" : column.population));
-  }
+  const auto label = [this](std::string_view statistic, const std::string& population) {
+    long_labels_.push_back('\t' + std::string(statistic) + '\t' +
+                           (population.empty() ? "all" : population));
+  };
+  for (const Column& column : format_.columns)
+    label(column.statistic->info.name, column.population);
+  for (const ExtraColumn& extra : format_.extras) label(extra.statistic, extra.population);
 }
 
 std::string TableWriter::header() const {
   std::string text = format_.named ? "chrom\tstart\tend\tname" : "chrom\tstart\tend";
   if (format_.long_format) return text + "\tstatistic\tpopulation\tvalue\n";
   for (const Column& column : format_.columns) text += '\t' + column.name();
+  for (const ExtraColumn& extra : format_.extras)
+    text += '\t' + column_name(extra.statistic, extra.population);
   return text + '\n';
 }
 
@@ -46,6 +51,8 @@ void TableWriter::add(const Window& window) {
   append_integer(label += '\t', window.bounds.last);
   if (format_.named) (label += '\t') += window.name;
   batch_.marks.insert(batch_.marks.end(), window.marks.begin(), window.marks.end());
+  batch_.extras.insert(batch_.extras.end(), window.extras.begin(),
+                       window.extras.begin() + std::ssize(format_.extras));
   batch_.windows.push_back(
       {window.row, std::move(label), window.callable_bases, batch_.marks.size()});
   ++windows_;
@@ -62,12 +69,14 @@ void TableWriter::submit() {
 }
 
 TableWriter::Printed TableWriter::print(const Batch& batch) const {
-  const std::size_t columns = format_.columns.size();
-  Printed printed{{}, {}, std::vector<char>(columns)};
+  const std::size_t statistics = format_.columns.size();
+  const std::size_t columns = statistics + format_.extras.size();
+  Printed printed{{}, {}, std::vector<char>(statistics)};
   printed.text.reserve(batch.windows.size() * columns * 14);
   std::vector<Sum> sums(format_.layout.width());
   std::vector<char> cells(columns * (kNumberBytes + 1));
   std::size_t mark = 0;
+  auto extra = batch.extras.begin();
   for (const Pending& window : batch.windows) {
     std::fill(sums.begin(), sums.end(), 0);
     for (; mark < window.marks_end; mark += 2)
@@ -75,12 +84,16 @@ TableWriter::Printed TableWriter::print(const Batch& batch) const {
     const WindowSums view{sums.data(), format_.layout, window.callable_bases, format_.listed};
     char* out = cells.data();
     for (std::size_t i = 0; i < columns; ++i) {
-      const Column& column = format_.columns[i];
-      const double value = column.statistic->value(view, column.unit);
-      if (std::isfinite(value)) printed.defined[i] = 1;
       *out++ = '\t';
-      out = column.statistic->is_count() ? write_integer(out, static_cast<std::int64_t>(value))
-                                         : write_real(out, value);
+      if (i < statistics) {
+        const Column& column = format_.columns[i];
+        const double value = column.statistic->value(view, column.unit);
+        if (std::isfinite(value)) printed.defined[i] = 1;
+        out = column.statistic->is_count() ? write_integer(out, static_cast<std::int64_t>(value))
+                                           : write_real(out, value);
+      } else {
+        out = write_real(out, *extra++);
+      }
       if (!format_.long_format && i + 1 < columns) continue;
       printed.text += window.label;
       if (format_.long_format) printed.text += long_labels_[i];

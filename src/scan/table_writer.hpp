@@ -19,6 +19,7 @@ struct TableFormat {
   bool named = false;
   bool long_format = false;
   bool listed = false;
+  std::vector<ExtraColumn> extras{};
 };
 
 /// Finishes the statistics of windows and prints them, on the pool's threads.
@@ -44,6 +45,7 @@ class TableWriter final : public WindowTable {
   struct Batch {
     std::vector<Pending> windows;
     std::vector<Ledger::Mark> marks;
+    std::vector<double> extras;
   };
   struct Printed {
     std::string text;

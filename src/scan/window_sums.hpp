@@ -8,6 +8,13 @@
 
 namespace windrow {
 
+struct Ratio {
+  double numerator = 0;
+  double denominator = 0;
+
+  [[nodiscard]] double value() const { return numerator / denominator; }
+};
+
 /// The sums of one population, or of one pair, over a window.
 class UnitSums {
  public:
@@ -24,9 +31,9 @@ class UnitSums {
   }
 
   /// pi of a population; dxy of a pair.
-  [[nodiscard]] double diversity() const {
-    return listed_ ? count(term::differences) / count(term::comparisons)
-                   : fraction(term::diversity) / sites();
+  [[nodiscard]] Ratio diversity() const {
+    return listed_ ? Ratio{count(term::differences), count(term::comparisons)}
+                   : Ratio{fraction(term::diversity), sites()};
   }
 
  private:

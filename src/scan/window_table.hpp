@@ -17,6 +17,7 @@ struct Window {
   std::string_view name;  ///< Under --regions.
   std::int64_t callable_bases = 0;
   std::span<const Ledger::Mark> marks;  ///< Two for each of its pieces.
+  std::span<const double> extras{};     ///< The values of the table's extra columns.
 };
 
 /// Turns windows into the rows of a table.

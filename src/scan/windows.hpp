@@ -20,6 +20,8 @@
 
 namespace windrow {
 
+class GenomeBlocks;
+
 /// A contig as far as it has been read.
 struct Contig {
   std::string name;
@@ -79,7 +81,9 @@ class WindowMaker {
 
 /// Windows are clipped to `span`.
 std::unique_ptr<WindowMaker> make_base_windows(BaseWindows windows, Interval span);
-std::unique_ptr<WindowMaker> make_contig_windows(Interval span, bool as_one_genome);
+std::unique_ptr<WindowMaker> make_contig_windows(Interval span);
+/// Keeps a pointer to `blocks`, which may be null.
+std::unique_ptr<WindowMaker> make_genome_window(Interval span, GenomeBlocks* blocks);
 std::unique_ptr<WindowMaker> make_snp_windows(SnpWindows windows);
 /// Keeps a reference to the regions.
 std::unique_ptr<WindowMaker> make_region_windows(std::span<const Region> regions);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/notices.hpp"
+#include "scan/table_writer.hpp"
+#include "scan/windows.hpp"
+
+namespace windrow {
+
+/// Cuts the genome into blocks, for the jackknife of each column that is a ratio of sums.
+///
+/// A block is a cell of a grid that holds sites, with the stretch without sites before it. A
+/// contig's last block runs to its end.
+class GenomeBlocks {
+ public:
+  /// A `block_bp` of 0 chooses the size. Keeps a reference to `format`, which may be filled later.
+  GenomeBlocks(std::int64_t block_bp, const TableFormat& format);
+
+  [[nodiscard]] WindowEdges edges() const;
+
+  /// Takes the blocks that are whole by now. They cover `bases` once the contig is complete.
+  void advance(const Contig& contig, Interval bases, WindowOutput& output);
+
+  /// The columns that `finish` gives values for: three for each ratio among `columns`.
+  static std::vector<ExtraColumn> columns_for(std::span<const Column> columns);
+
+  /// Computes the intervals, and returns the values of `columns_for`.
+  std::vector<double> finish();
+
+  [[nodiscard]] const JackknifeSummary& summary() const { return summary_; }
+
+  /// Says if the blocks were too few.
+  void explain(Notices& notices) const;
+
+ private:
+  /// The blocks of one size.
+  struct Tiling {
+    std::int64_t block_bp;
+    std::int64_t done = 0;  ///< The end of the current contig's latest block.
+    std::uint64_t blocks = 0;
+    std::vector<std::vector<Ratio>> ratios{};  ///< By column, then block.
+  };
+
+  void add_block(Tiling& tiling, const Contig& contig, Interval bases, const WindowOutput& output);
+
+  const TableFormat& format_;
+  std::vector<Tiling> tilings_;  ///< From fine to coarse. The first is the best so far.
+  JackknifeSummary summary_;
+};
+
+}  // namespace windrow

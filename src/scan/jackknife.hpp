@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "scan/window_sums.hpp"
+
+namespace windrow {
+
+struct Uncertainty {
+  double estimate;
+  double standard_error;
+  double low;  ///< Of the 95% interval.
+  double high;
+};
+
+/// The delete-one jackknife of a ratio of sums, for blocks of unequal weight (Busing, Meijer and
+/// van der Leeden 1999). A block's weight is its denominator. It takes two
+/// with a weight to have an error; otherwise that is NaN.
+Uncertainty jackknife(std::span<const Ratio> blocks);
+
+/// The t that holds 95% of Student's distribution between -t and t.
+double student_t_95(std::size_t degrees_of_freedom);
+
+}  // namespace windrow
