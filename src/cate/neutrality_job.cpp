@@ -11,7 +11,7 @@
 #include "cate/window_job.hpp"
 #include "core/harmonic.hpp"
 #include "core/text.hpp"
-#include "scan/neutrality.hpp"
+#include "sums/neutrality.hpp"
 
 namespace windrow::cate {
 namespace {

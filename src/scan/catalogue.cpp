@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "scan/neutrality.hpp"
+#include "sums/neutrality.hpp"
 
 namespace windrow {
 namespace {

@@ -1,4 +1,4 @@
-#include "scan/neutrality.hpp"
+#include "sums/neutrality.hpp"
 
 #include <cmath>
 #include <cstdint>
