@@ -28,7 +28,9 @@ class DevicesCommand : public Command {
   [[nodiscard]] Help help() const override {
     return {.name = "devices",
             .summary = "List the processors and GPUs that this machine offers",
-            .details = "Jobs use the first GPU. CUDA_VISIBLE_DEVICES chooses another.\n"};
+            .details =
+                "Jobs use the first GPU. CUDA_VISIBLE_DEVICES chooses another.\n\n"
+                "Example:\n  windrow devices\n"};
   }
 
   void run() override {

@@ -1,13 +1,40 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "cli/command.hpp"
 
 namespace windrow::cli {
 
+/// A line of a list in the help and in the manual page, such as an option and what it does.
+struct HelpEntry {
+  std::string term;
+  std::string meaning;
+};
+
+struct HelpGroup {
+  std::string heading;
+  std::vector<HelpEntry> entries;
+};
+
+constexpr std::string_view kProgramSummary =
+    "Population-genetics statistics in windows along a genome";
+
+/// What may follow "windrow".
+std::vector<std::string> program_usages();
+/// What follows "windrow" to call the command, such as "scan INPUT... [OPTIONS]".
+std::string command_usage(const Command& command);
+std::vector<HelpGroup> option_groups(const Command& command);
+/// The options that the program reads itself, whatever the command.
+HelpGroup common_options();
+
 /// The text of `windrow --help`.
 std::string program_help(const Commands& commands);
+
+/// The text of `windrow haplo --help`: the commands whose first word is `family`.
+std::string family_help(const Commands& commands, const std::string& family);
 
 /// The text of `windrow COMMAND --help`. CLI11's own changes from version to version.
 std::string command_help(const Command& command);

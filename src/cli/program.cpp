@@ -11,6 +11,7 @@
 #include "cli/config_file.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
+#include "cli/man_page.hpp"
 #include "core/suggest.hpp"
 #include "windrow/error.hpp"
 #include "windrow/output.hpp"
@@ -111,12 +112,16 @@ void dispatch(const Commands& commands, std::vector<std::string> arguments,
     print("windrow " WINDROW_VERSION "\n");
     return;
   }
+  if (arguments.front() == "--man") {
+    print(man_page(commands));
+    return;
+  }
 
   const std::vector<std::string> names = names_of(commands);
   std::optional<ConfigFile> config;
   const std::optional<std::string> path = take_leading_config(arguments);
   if (!join_command_words(names, arguments)) {
-    print(program_help(commands));
+    print(family_help(commands, arguments.front()));
     return;
   }
   if (path) {

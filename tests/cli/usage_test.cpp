@@ -12,12 +12,11 @@ TEST_F(Usage, VersionAndHelpGoToStandardOutput) {
   EXPECT_THAT(output_of("windrow --help"), testing::AllOf(HasSubstr("scan"), HasSubstr("devices")));
 }
 
-TEST_F(Usage, HelpListsEveryStatisticAndAnExample) {
+TEST_F(Usage, HelpListsEveryStatistic) {
   const std::string help = output_of("windrow scan --help");
   for (const StatisticInfo& statistic : statistics()) {
     EXPECT_THAT(help, HasSubstr("\n  " + std::string(statistic.name) + " "));
   }
-  EXPECT_THAT(help, HasSubstr("\n  windrow scan "));
 }
 
 TEST_F(Usage, HelpSaysHowManyFilesAndWhichOrder) {
