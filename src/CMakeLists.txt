@@ -1,20 +1,4 @@
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(fmt REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
-find_library(DEFLATE_LIBRARY deflate REQUIRED)
-find_library(ISAL_LIBRARY isal REQUIRED)
-
-# The static htslib leaves out curl and TLS, whose loading takes longer than a small scan.
-find_library(HTS_LIBRARY NAMES libhts.a hts REQUIRED)
-set(hts_libraries ${HTS_LIBRARY})
-if(HTS_LIBRARY MATCHES "\\.a$")
-  foreach(name htscodecs bz2 lzma)
-    find_library(${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)
-    list(APPEND hts_libraries ${${name}_LIBRARY})
-  endforeach()
-endif()
+include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 list(FILTER sources EXCLUDE REGEX "^cli/|^cuda/no_cuda")
@@ -24,12 +8,17 @@ windrow_batch_by_folder(windrow_library)
 list(FILTER sources INCLUDE REGEX "simd\\.cpp$")
 set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(windrow::windrow ALIAS windrow_library)
-set_target_properties(windrow_library PROPERTIES OUTPUT_NAME windrow)
+set_target_properties(windrow_library PROPERTIES OUTPUT_NAME windrow EXPORT_NAME windrow)
+# It may become part of a shared library, and must be as fast there. An enclosing project's
+# -ffast-math would lose the NaNs that stand for NA.
+set_target_properties(windrow_library PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(windrow_library PRIVATE
+  -fno-semantic-interposition "SHELL:-fno-fast-math -ffp-contract=off")
 target_compile_features(windrow_library PUBLIC cxx_std_20)
-target_include_directories(windrow_library PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-target_link_libraries(windrow_library PRIVATE
-  ${hts_libraries} ${DEFLATE_LIBRARY} ${ISAL_LIBRARY} ZLIB::ZLIB fmt::fmt PkgConfig::HWY Threads::Threads
-  ${CMAKE_DL_LIBS})
+target_include_directories(windrow_library
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+# An installed package finds them anew, on its own machine.
+target_link_libraries(windrow_library PRIVATE $<BUILD_INTERFACE:windrow_dependencies>)
 if(WINDROW_FUZZ)
   target_compile_options(windrow_library PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=fuzzer-no-link>)
@@ -41,4 +30,6 @@ target_include_directories(windrow_internal INTERFACE .)
 target_link_libraries(windrow_internal INTERFACE windrow::windrow fmt::fmt)
 
 add_subdirectory(cuda)
-add_subdirectory(cli)
+if(WINDROW_CLI OR WINDROW_TESTS)
+  add_subdirectory(cli)
+endif()

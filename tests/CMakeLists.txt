@@ -1,10 +1,14 @@
 find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(WINDROW_HWY REQUIRED IMPORTED_TARGET libhwy)
 include(GoogleTest)
 
 add_subdirectory(benchmarks)
+
+# So that clang-tidy sees it. package/check.sh builds it as another project would.
+add_executable(tour EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/tour.cpp)
+target_link_libraries(tour PRIVATE windrow::windrow)
 
 # Tests take longer to compile than to run.
 add_compile_options(-O0)
@@ -15,7 +19,7 @@ add_library(windrow_test_support STATIC ${support_sources})
 windrow_batch_by_folder(windrow_test_support)
 target_include_directories(windrow_test_support PUBLIC .)
 target_link_libraries(windrow_test_support PUBLIC
-  windrow_internal GTest::gmock ZLIB::ZLIB PkgConfig::HWY)
+  windrow_internal GTest::gmock ZLIB::ZLIB PkgConfig::WINDROW_HWY)
 # Environment variables of the same names override these, so the tests can run on another machine.
 target_compile_definitions(windrow_test_support PUBLIC
   WINDROW_SHARED_DIR="${WINDROW_SHARED_DIR}"

@@ -27,4 +27,7 @@ endif()
 
 add_executable(windrow main.cpp)
 target_link_libraries(windrow PRIVATE windrow_cli)
-install(TARGETS windrow)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET windrow POST_BUILD COMMAND windrow --man > ${PROJECT_BINARY_DIR}/windrow.1
+                     BYPRODUCTS ${PROJECT_BINARY_DIR}/windrow.1 VERBATIM)
+endif()

@@ -9,13 +9,15 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
 add_library(windrow_cuda OBJECT ${sources})
 target_include_directories(windrow_cuda PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
-set_target_properties(windrow_cuda PROPERTIES CUDA_ARCHITECTURES "${WINDROW_CUDA_ARCHITECTURES}")
-# Without fused multiply-add the GPU rounds as the CPU does.
-target_compile_options(windrow_cuda PRIVATE
+set_target_properties(windrow_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON
+                      CUDA_ARCHITECTURES "${WINDROW_CUDA_ARCHITECTURES}")
+# Without fused multiply-add the GPU rounds as the CPU does. These options replace those of an
+# enclosing project, which are meant for another compiler.
+set_property(TARGET windrow_cuda PROPERTY COMPILE_OPTIONS
   --fmad=false --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra,-ffp-contract=off
   $<$<BOOL:${WINDROW_WERROR}>:--Werror=all-warnings>)
 
 # The static runtime loads the driver when it is first needed, so the program starts without one.
-find_library(CUDART_LIBRARY cudart_static HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+find_library(WINDROW_CUDART_LIBRARY cudart_static HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
 target_sources(windrow_library PRIVATE $<TARGET_OBJECTS:windrow_cuda>)
-target_link_libraries(windrow_library PRIVATE ${CUDART_LIBRARY} rt)
+target_link_libraries(windrow_dependencies INTERFACE ${WINDROW_CUDART_LIBRARY} rt)

@@ -1,0 +1,146 @@
+#!/usr/bin/env bash
+# Usage: check.sh BUILD_FOLDER [installed|tarball|deb|fetched]...
+# Tries each way of installing Windrow in a temporary folder. The packages are left in the build
+# folder. Nothing on the system is changed.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$(cd "$1" && pwd)
+shift
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp "$root"/test_data/{sample.vcf.gz,populations.tsv} .
+unset CFLAGS CXXFLAGS LDFLAGS CMAKE_BUILD_TYPE CMAKE_EXPORT_COMPILE_COMMANDS
+
+# Empty if the build has no CUDA back end.
+nvcc=
+if grep -q 'CUDA_FOUND ON' "$build/cmake/windrow-config.cmake"; then
+  nvcc=$(sed -n 's/^CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=//p' "$build/CMakeCache.txt")
+fi
+
+fail() {
+  echo "check.sh: $*" >&2
+  exit 1
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+  "$@" >"$work/log" 2>&1 || fail "$* failed:"$'\n'"$(tail -n 60 "$work/log")"
+}
+
+# check_prefix PREFIX: its program prints what the built one does, and the rest is there.
+check_prefix() {
+  local scan=(scan sample.vcf.gz --pops populations.tsv --stats all --quiet) path
+  "$build/windrow" "${scan[@]}" -o expected.tsv
+  "$1/bin/windrow" "${scan[@]}" | cmp - expected.tsv
+  for path in include/windrow/scan.hpp share/doc/windrow/{LICENSE,README.md,docs/install.md}; do
+    [[ -s $1/$path ]] || fail "$1 lacks $path."
+  done
+  quietly groff -k -man -ww -Tutf8 -z "$1/share/man/man1/windrow.1"
+  [[ ! -s log ]] || fail "The manual page has mistakes: $(<log)"
+  if grep -rF -e "$root" -e "$build" -e "$work" -e /usr/ "$1"/lib*/{,*/}cmake -s; then
+    fail "The CMake package names a folder of this machine."
+  fi
+  if readelf -d "$1/bin/windrow" | grep -E "PATH.*($root|$build|::|:\])"; then
+    fail "The program looks for libraries outside its prefix."
+  fi
+}
+
+# check_example FOLDER [CMAKE_OPTION...]: builds and runs examples/, as consumer.cmake extends it.
+check_example() {
+  local folder=$1 program
+  shift
+  quietly cmake -S "$root/examples" -B "$folder" -G Ninja \
+    -DCMAKE_PROJECT_tour_INCLUDE="$root/tests/package/consumer.cmake" "$@"
+  quietly cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+  [[ $(<"$folder/flags.txt") == -Werror ]] || fail "Flags have leaked: $(<"$folder/flags.txt")"
+  expected_tour >expected.txt
+  for program in tour through_shared; do
+    "$folder/$program" sample.vcf.gz | diff - expected.txt
+  done
+}
+
+# The commands that examples/tour.cpp stands for.
+expected_tour() {
+  "$build/windrow" scan sample.vcf.gz --window 50kb --stats pi,tajima_d --quiet
+}
+
+# expect_kernels PROGRAM yes|no
+expect_kernels() {
+  local found=no
+  if [[ $(readelf -S "$1") == *.nv_fatbin* ]]; then found=yes; fi
+  [[ $found == "$2" ]] || fail "CUDA kernels in $1: $found, but expected $2."
+}
+
+installed() {
+  quietly cmake --install "$build" --prefix first
+  mv first 'moved prefix'
+  check_prefix 'moved prefix'
+  check_example found -DCMAKE_PREFIX_PATH="$work/moved prefix"
+  [[ -n $nvcc ]] || return 0
+  check_example found -DLANGUAGES='C;CUDA' -DCMAKE_CUDA_COMPILER="$nvcc" \
+    -DCMAKE_CUDA_ARCHITECTURES=75
+  expect_kernels found/tour yes
+}
+
+# pack GENERATOR SUFFIX: sets `package`.
+pack() {
+  quietly cpack --config "$build/CPackConfig.cmake" -G "$1" -B packages
+  if grep -A 3 'CMake Warning' log; then fail "The package is incomplete."; fi
+  package=$(echo "$work"/packages/windrow*"$2")
+  cp "$package" "$build/"
+  echo "$build/${package##*/}"
+}
+
+tarball() {
+  pack TGZ .tar.gz
+  mkdir tarball
+  tar -xf "$package" -C tarball --strip-components 1
+  check_prefix tarball
+  # Every Linux has these.
+  if ldd tarball/bin/windrow | grep '=>' |
+    grep -vE "lib(c|m|z|gcc_s|stdc\+\+)\.so|=> $(pwd -P)/tarball/"; then
+    fail "The tarball does not bring these libraries."
+  fi
+}
+
+deb() {
+  local library owner depends
+  pack DEB .deb
+  dpkg-deb --extract "$package" deb
+  check_prefix deb/usr
+  quietly apt-get install --simulate "$package"
+  depends=" $(dpkg-deb --field "$package" Depends),"
+  for library in $(objdump -p deb/usr/bin/windrow | awk '$1 == "NEEDED" { print $2 }'); do
+    owner=$(dpkg-query --search "*/$(gcc -print-multiarch)/$library" | awk -F : 'NR == 1 { print $1 }')
+    [[ $depends == *" $owner"[\ ,]* ]] || fail "The package needs $library, but not $owner."
+  done
+}
+
+# One unoptimised build of the library serves with CUDA, without, and as a package without.
+fetched() {
+  # A commit of the files as they are now.
+  local git=(git --git-dir windrow.git --work-tree "$root" -c user.name=check -c user.email=)
+  git init --quiet --bare --initial-branch main windrow.git
+  "${git[@]}" add --all
+  "${git[@]}" commit --quiet --no-gpg-sign --no-verify --message Snapshot
+
+  local from_git=(-DTOUR_WINDROW_URL="file://$work/windrow.git")
+  if [[ -n $nvcc ]]; then
+    check_example fetched "${from_git[@]}" -DWINDROW_CUDA_ARCHITECTURES=75-virtual
+    expect_kernels fetched/tour yes
+    quietly cmake --install fetched --prefix nothing
+    [[ ! -e nothing ]] || fail "Installing the example installs Windrow."
+  fi
+  check_example fetched "${from_git[@]}" -DWINDROW_CUDA=OFF -DWINDROW_INSTALL=ON -DLANGUAGES=C
+  expect_kernels fetched/tour no
+  quietly cmake --install fetched --prefix cpu_only
+  check_example found_cpu_only -DCMAKE_PREFIX_PATH="$work/cpu_only"
+}
+
+(($# > 0)) || set -- installed tarball deb fetched
+for way in "$@"; do
+  "$way"
+  echo "$way: works, at $SECONDS s"
+done
