@@ -40,14 +40,11 @@ void test_mk(Context& context) {
     job.genes.push_back({gene.name, gene.chromosome, gene.span.first, gene.span.last, gene.extra});
   }
   job.reference = context.input("Reference genome mk");
-  job.alignment_mode = parameters.word("Alignment mode");
-  if (job.alignment_mode == "chrom") {
-    job.alignment_file = context.input("Alignment file");
-  } else if (job.alignment_mode != "gene") {
-    parameters.refuse("Alignment mode", "GENE or CHROM");
-  }
-  job.orf_known = parameters.text("ORF known");
-  if (parameters.word("ORF known") == "no") {
+  const std::string mode = parameters.word("Alignment mode");
+  if (mode != "gene" && mode != "chrom") parameters.refuse("Alignment mode", "GENE or CHROM");
+  if (mode == "chrom") job.alignment_file = context.input("Alignment file");
+  job.orf_known = parameters.word("ORF known") != "no";
+  if (!job.orf_known) {
     job.start_codons = parameters.text("Start codon(s)");
     job.stop_codons = parameters.text("Stop codon(s)");
   }

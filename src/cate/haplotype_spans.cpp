@@ -1,38 +1,14 @@
 #include "cate/haplotype_spans.hpp"
 
 #include <algorithm>
-#include <map>
 #include <string>
 #include <vector>
 
 #include "haplotype/reader.hpp"
+#include "io/region_queues.hpp"
 
 namespace windrow::cate {
 namespace {
-
-struct WaitingSpan {
-  std::size_t number;
-  std::int64_t last;
-  std::int64_t earliest;  ///< The first base of this region or of any that ends later.
-};
-
-/// By contig; the region that ends first is at the back.
-std::map<std::string, std::vector<WaitingSpan>> queue_spans(std::span<const Region> regions) {
-  std::map<std::string, std::vector<WaitingSpan>> queues;
-  for (std::size_t i = 0; i < regions.size(); ++i) {
-    queues[regions[i].contig].push_back({i, regions[i].pieces[0].last, regions[i].pieces[0].first});
-  }
-  for (auto& entry : queues) {
-    std::vector<WaitingSpan>& queue = entry.second;
-    std::reverse(queue.begin(), queue.end());
-    std::stable_sort(queue.begin(), queue.end(),
-                     [](const auto& one, const auto& two) { return one.last > two.last; });
-    for (std::size_t i = 1; i < queue.size(); ++i) {
-      queue[i].earliest = std::min(queue[i].earliest, queue[i - 1].earliest);
-    }
-  }
-  return queues;
-}
 
 /// Forgets the rows that are more than `flank` before `position`, once they are half of all.
 void forget_rows(HaplotypeMatrix& matrix, std::int64_t position, std::size_t flank) {
@@ -47,8 +23,8 @@ void forget_rows(HaplotypeMatrix& matrix, std::int64_t position, std::size_t fla
 void visit_haplotypes(Context& context, const Source& source, std::span<const Region> regions,
                       std::size_t flank, std::span<const Region> to_read,
                       const SpanVisitor& visit) {
-  auto queues = queue_spans(regions);
-  std::vector<WaitingSpan> waiting;
+  auto queues = queue_regions(regions);
+  std::vector<WaitingRegion> waiting;
   HaplotypeMatrix matrix;
   const auto end_contig = [&] {
     for (; !waiting.empty(); waiting.pop_back()) visit(waiting.back().number, matrix);

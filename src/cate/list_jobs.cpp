@@ -6,28 +6,11 @@
 
 #include "cate/jobs.hpp"
 #include "core/text.hpp"
+#include "io/annotation.hpp"
 #include "io/region_lines.hpp"
 #include "io/text_file.hpp"
 
 namespace windrow::cate {
-namespace {
-
-std::string_view gff_id(std::string_view attributes) {
-  while (!attributes.empty()) {
-    const std::string_view attribute = text::trim(text::take_until(attributes, ';'));
-    if (attribute.starts_with("ID=") && attribute.size() > 3) return attribute.substr(3);
-  }
-  return "NA";
-}
-
-std::string_view take_word(std::string_view& rest) {
-  rest = text::trim(rest);
-  const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
-  rest.remove_prefix(word.size());
-  return word;
-}
-
-}  // namespace
 
 void gff_to_genes(Context& context) {
   TextFile input(context.input("GFF file"));
@@ -38,8 +21,9 @@ void gff_to_genes(Context& context) {
       input.fail("a GFF line needs nine columns with tabs between them. Correct it.");
     }
     if (!text::equal_ignoring_case(line[2], "gene")) continue;
-    list +=
-        fmt::format("{}\t{}:{}:{}\n", gff_id(line[8]), line[0], line.position(3), line.position(4));
+    const std::string_view id = parse_attributes(line[8]).id;
+    list += fmt::format("{}\t{}:{}:{}\n", id.empty() ? "NA" : id, line[0], line.position(3),
+                        line.position(4));
   } while (line.advance());
   if (list.empty()) {
     throw Error(
@@ -57,9 +41,9 @@ void map_to_genes(Context& context) {
   TextFile input(context.input("MAP file"));
   std::map<std::string, List> lists;
   while (auto rest = input.next_line()) {
-    const std::string_view chromosome = take_word(*rest);
+    const std::string_view chromosome = text::take_word(*rest);
     if (chromosome.empty() || chromosome.starts_with('#')) continue;
-    const std::string_view marker = take_word(*rest);
+    const std::string_view marker = text::take_word(*rest);
     if (marker.empty()) {
       input.fail("the line has one column. Write a chromosome, a tab and chr:position.");
     }

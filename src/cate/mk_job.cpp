@@ -9,9 +9,9 @@
 #include <optional>
 
 #include "cate/outgroup_track.hpp"
-#include "coding/codon_changes.hpp"
 #include "coding/reference_check.hpp"
 #include "core/text.hpp"
+#include "mk/codon_changes.hpp"
 #include "sites/site_reader.hpp"
 
 namespace windrow::cate {
@@ -88,7 +88,7 @@ Interval longest_orf(std::string_view reference, Interval region, const std::vec
 
 /// One for each gene; empty if it has none.
 std::vector<Interval> find_orfs(const MkJob& job, std::string_view reference) {
-  const bool search = text::equal_ignoring_case(text::trim(job.orf_known), "No");
+  const bool search = !job.orf_known;
   std::vector<Codon> starts;
   std::vector<Codon> stops;
   if (search) {
@@ -168,26 +168,21 @@ std::string neutrality_cell(const MkCounts& counts) {
   return counts.pn * counts.ds > 0 ? "inf" : "NA_DIV_0";
 }
 
-bool reads_one_alignment(const MkJob& job) {
-  const std::string mode = text::lower(text::trim(job.alignment_mode));
-  if (mode != "gene" && mode != "chrom") {
-    throw Error(fmt::format("\"Alignment mode\" is {}. Write GENE or CHROM.",
-                            text::quote(job.alignment_mode)));
-  }
+void require_gene_alignments(const MkJob& job) {
   for (const MkGene& gene : job.genes) {
-    if (mode == "chrom" || !gene.alignment.empty()) continue;
+    if (!gene.alignment.empty()) continue;
     throw Error(fmt::format(
         "gene {} has no alignment. In GENE mode, the gene list's third column names its BLASTN "
         "report.",
         text::quote(gene.name)));
   }
-  return mode == "chrom";
 }
 
 }  // namespace
 
 void write_mk_table(const MkJob& job, const TextSink& write) {
-  const bool one_alignment = reads_one_alignment(job);
+  const bool one_alignment = !job.alignment_file.empty();
+  if (!one_alignment) require_gene_alignments(job);
   const GeneticCode code = parse_code_string(job.genetic_code);
   const FastaFile fasta(job.reference);
   if (fasta.names().size() != 1) {

@@ -22,12 +22,11 @@ struct MkJob {
   std::vector<std::string> inputs;  ///< VCF or BCF files of one chromosome, in order. May be none.
   std::vector<MkGene> genes;
   std::string reference;       ///< "Reference genome mk".
-  std::string alignment_mode;  ///< "Alignment mode": GENE or CHROM, in any case.
-  std::string alignment_file;  ///< "Alignment file". Needed in CHROM mode.
-  std::string orf_known;       ///< "ORF known": true unless "No".
-  std::string start_codons;    ///< "Start codon(s)". Needed if the ORF is not known.
-  std::string stop_codons;     ///< "Stop codon(s)". Likewise.
-  std::string genetic_code;    ///< "Genetic code".
+  std::string alignment_file;  ///< "Alignment file". Empty in GENE mode.
+  bool orf_known = true;
+  std::string start_codons;  ///< "Start codon(s)". Needed if the ORF is not known.
+  std::string stop_codons;   ///< "Stop codon(s)". Likewise.
+  std::string genetic_code;  ///< "Genetic code".
   RunOptions run;
 };
 

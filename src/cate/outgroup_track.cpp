@@ -18,10 +18,7 @@ namespace {
 
 std::vector<std::string_view> blank_separated(std::string_view line) {
   std::vector<std::string_view> words;
-  while (!(line = text::trim(line)).empty()) {
-    words.push_back(line.substr(0, line.find_first_of(" \t")));
-    line.remove_prefix(words.back().size());
-  }
+  while (!text::trim(line).empty()) words.push_back(text::take_word(line));
   return words;
 }
 

@@ -58,11 +58,7 @@ class CateCommand : public Command {
                  .set = [this](const std::string& word) { words_.push_back(translate_flag(word)); },
                  .repeats = false});
     options.begin_group("Output");
-    options.add({.name = "quiet",
-                 .kind = Option::Kind::flag,
-                 .letter = 'q',
-                 .help = "No progress, notices or summary; errors are still printed",
-                 .set = [this](const std::string&) { job_options.quiet = true; }});
+    add_quiet_option(options, job_options);
     add_run_options(options, request_.run);
   }
 

@@ -14,6 +14,7 @@
 #include <cstring>
 #include <fstream>
 #include <optional>
+#include <sstream>
 #include <tuple>
 
 #include "cli/values.hpp"
@@ -125,17 +126,9 @@ bool reads_back(const std::string& literal, const std::string& value) {
 }
 
 std::string quote(const std::string& value) {
-  std::string literal = "\"";
-  for (const char letter : value) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if (byte < 0x20 || byte == 0x7f) {
-      literal += fmt::format("\\u{:04x}", byte);
-    } else {
-      if (letter == '"' || letter == '\\') literal += '\\';
-      literal += letter;
-    }
-  }
-  literal += '"';
+  std::ostringstream text;
+  text << toml::toml_formatter(toml::value(value), toml::format_flags::allow_unicode_strings);
+  std::string literal = text.str();
   if (reads_back(literal, value)) return literal;
   throw Error(fmt::format("'{}' is not UTF-8, so a TOML file cannot hold it.", value));
 }

@@ -244,6 +244,10 @@ void add_output_options(OptionSet& options, JobOptions& job) {
                .placeholder = "FILE",
                .help = "It appears only when complete (default: standard output)",
                .set = [&](Text path) { job.output = path; }});
+  add_quiet_option(options, job);
+}
+
+void add_quiet_option(OptionSet& options, JobOptions& job) {
   options.add({.name = "quiet",
                .kind = Kind::flag,
                .letter = 'q',

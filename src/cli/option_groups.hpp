@@ -43,6 +43,8 @@ void add_filter_options(OptionSet& options, Filters& filters);
 /// -o and --quiet.
 void add_output_options(OptionSet& options, JobOptions& job);
 
+void add_quiet_option(OptionSet& options, JobOptions& job);
+
 /// --backend, --threads and --chunk-size.
 void add_run_options(OptionSet& options, RunOptions& run);
 

@@ -59,6 +59,14 @@ constexpr std::string_view take_until(std::string_view& rest, char separator) {
   return taken;
 }
 
+/// Takes from `rest` its first word, which spaces or tabs end. Empty if there is none.
+constexpr std::string_view take_word(std::string_view& rest) {
+  rest = trim(rest);
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+  rest.remove_prefix(word.size());
+  return word;
+}
+
 /// With a space for each control character, so that it fits in a cell of a table.
 inline std::string printable(std::string_view text) {
   std::string result(text);

@@ -193,7 +193,7 @@ class VcfFormat final : public RecordFormat {
         ++at;
       } else {
         std::uint32_t allele = 0;
-        for (; detail::is_digit(*at); ++at) allele = allele * 10 + static_cast<unsigned>(*at - '0');
+        for (; text::is_digit(*at); ++at) allele = allele * 10 + static_cast<unsigned>(*at - '0');
         copy = head_.alleles[allele];
         ordered.other_allele |= copy == kNoBase;
       }

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/host_device.hpp"
+#include "core/text.hpp"
 #include "decode/site.hpp"
 #include "decode/vcf_head.hpp"
 #include "windrow/limits.hpp"
@@ -37,10 +38,6 @@ WINDROW_HD bool ends_field(const char* at) {
 
 namespace detail {
 
-WINDROW_HD bool is_digit(char letter) {
-  return letter >= '0' && letter <= '9';
-}
-
 WINDROW_HD bool is_phase(char letter) {
   return letter == '/' || letter == '|';
 }
@@ -54,9 +51,9 @@ WINDROW_HD CallFault read_genotype(const char*& at, const AlleleMap& alleles, Ca
       ++at;
       call.add(kNoBase);
     } else {
-      if (!is_digit(*at)) return CallFault::genotype;
+      if (!text::is_digit(*at)) return CallFault::genotype;
       std::uint64_t allele = 0;
-      for (; is_digit(*at); ++at) {
+      for (; text::is_digit(*at); ++at) {
         allele = allele * 10 + static_cast<unsigned>(*at - '0');
         if (allele >= alleles.size()) return CallFault::allele;
       }
@@ -91,7 +88,7 @@ WINDROW_HD std::int64_t read_amount(Field text) {
   std::int64_t value = whole.size() == 0 && mantissa.begin < mantissa.end ? 0 : whole.number();
   if (value < 0) return kNotANumber;
   for (const char* digit = mantissa.begin; digit < mantissa.end || exponent > 0; ++digit) {
-    if (digit < mantissa.end && !is_digit(*digit)) return kNotANumber;
+    if (digit < mantissa.end && !text::is_digit(*digit)) return kNotANumber;
     if (exponent <= 0) continue;
     if (value < limits::kPosition) value = value * 10 + (digit < mantissa.end ? *digit - '0' : 0);
     --exponent;

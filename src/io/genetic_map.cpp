@@ -19,8 +19,7 @@ namespace {
 
 constexpr std::string_view kMapLayouts =
     "A map without a header has PLINK's four columns: chromosome, ID, cM, position. Any other "
-    "needs "
-    "a header, such as 'chr position cM'.";
+    "needs a header, such as 'chr position cM'.";
 
 struct MapColumns {
   std::optional<std::size_t> contig;
@@ -139,8 +138,7 @@ void GeneticMap::read(TextFile& file, const std::string& contig) {
                *position < last.position || *centimorgans < last.centimorgans) {
       file.fail(
           fmt::format("{} cM at position {} comes after {} cM at {}. Sort the map by position, "
-                      "give each contig "
-                      "once, and remove the lines at which cM falls. {}",
+                      "give each contig once, and remove the lines at which cM falls. {}",
                       *centimorgans, *position, last.centimorgans, last.position, kMapLayouts));
     }
     curve.points.push_back({*position, *centimorgans});

@@ -6,11 +6,14 @@
 #include <cstring>
 
 #include "core/host_device.hpp"
+#include "io/deflate_format.hpp"
 
 namespace windrow {
 namespace {
 
-constexpr unsigned kCodeBits = 15;
+using deflate::kLongestCode;
+using deflate::kMostDistances;
+using deflate::kMostLiterals;
 
 /// What a code stands for: `value`, plus the number in the `extra` bits that follow it.
 struct Meaning {
@@ -22,21 +25,20 @@ struct Meaning {
   std::uint16_t value = 0;
 };
 
-/// Lengths and distances are coded like floating-point numbers with `mantissa` bits.
 constexpr Meaning graded(unsigned symbol, unsigned mantissa, unsigned least) {
-  const unsigned extra = std::max(symbol >> mantissa, 1U) - 1;
-  return {0, static_cast<std::uint8_t>(extra),
-          static_cast<std::uint16_t>(least + ((symbol - (extra << mantissa)) << extra))};
+  const deflate::Grade grade = deflate::grade_of(symbol, mantissa);
+  return {0, static_cast<std::uint8_t>(grade.extra_bits),
+          static_cast<std::uint16_t>(least + grade.least)};
 }
 
-/// The 286 literals and lengths, then the 30 distances.
+/// The literals and lengths, then the distances.
 constexpr auto kSymbols = [] {
-  std::array<Meaning, 316> meanings;
+  std::array<Meaning, kMostLiterals + kMostDistances> meanings;
   for (std::uint16_t i = 0; i < 256; ++i) meanings[i] = {0, Meaning::kLiteral, i};
   meanings[256].extra = Meaning::kEnd;
   for (unsigned i = 0; i < 28; ++i) meanings[257 + i] = graded(i, 2, 3);
   meanings[285] = {0, 0, 258};
-  for (unsigned i = 0; i < 30; ++i) meanings[286 + i] = graded(i, 1, 1);
+  for (unsigned i = 0; i < kMostDistances; ++i) meanings[kMostLiterals + i] = graded(i, 1, 1);
   return meanings;
 }();
 
@@ -46,7 +48,7 @@ class Codebook {
  public:
   /// False unless the code is complete.
   bool build(const std::uint8_t* lengths, unsigned count, const Meaning* meanings) {
-    std::array<std::uint16_t, 286> used;
+    std::array<std::uint16_t, kMostLiterals> used;
     unsigned symbols = 0;
     for (unsigned symbol = 0; symbol < count; ++symbol) {
       used[symbols] = static_cast<std::uint16_t>(symbol);
@@ -54,13 +56,13 @@ class Codebook {
     }
     counts_ = {};
     for (unsigned i = 0; i < symbols; ++i) ++counts_[lengths[used[i]]];
-    std::array<unsigned, kCodeBits + 2> next{};
+    std::array<unsigned, kLongestCode + 2> next{};
     unsigned space = 0;
-    for (unsigned bits = 1; bits <= kCodeBits; ++bits) {
+    for (unsigned bits = 1; bits <= kLongestCode; ++bits) {
       next[bits + 1] = next[bits] + counts_[bits];
-      space += counts_[bits] << (kCodeBits - bits);
+      space += counts_[bits] << (kLongestCode - bits);
     }
-    if (space != 1U << kCodeBits) return false;
+    if (space != 1U << kLongestCode) return false;
     for (unsigned i = 0; i < symbols; ++i) {
       Meaning meaning = meanings[used[i]];
       meaning.bits = lengths[used[i]];
@@ -89,8 +91,8 @@ class Codebook {
 
  private:
   std::array<Meaning, 1U << kTableBits> table_;
-  std::array<Meaning, 286> sorted_;
-  std::array<unsigned, kCodeBits + 1> counts_{};
+  std::array<Meaning, kMostLiterals> sorted_;
+  std::array<unsigned, kLongestCode + 1> counts_{};
 };
 
 struct Bits {
@@ -116,14 +118,13 @@ struct Codebooks {
   Codebook<8> distances;
 
   bool read(Bits& bits) {
-    static constexpr std::array<std::uint8_t, 19> kOrder{16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
-                                                         11, 4,  12, 3, 13, 2, 14, 1, 15};
     const unsigned literal_count = 257 + bits.take(5);
     const unsigned total = literal_count + 1 + bits.take(5);
     std::array<std::uint8_t, kSymbols.size()> sizes{};
-    for (unsigned i = 0, given = 4 + bits.take(4); i < given; ++i) sizes[kOrder[i]] = bits.take(3);
-    if (literal_count > 286 || total - literal_count > 30 ||
-        !lengths.build(sizes.data(), kOrder.size(), kSymbols.data())) {
+    for (unsigned i = 0, given = 4 + bits.take(4); i < given; ++i)
+      sizes[deflate::header_symbol(i)] = bits.take(3);
+    if (literal_count > kMostLiterals || total - literal_count > kMostDistances ||
+        !lengths.build(sizes.data(), deflate::kHeaderSymbols, kSymbols.data())) {
       return false;
     }
     for (unsigned i = 0; i < total;) {
@@ -133,14 +134,13 @@ struct Codebooks {
         sizes[i++] = static_cast<std::uint8_t>(code.value);
         continue;
       }
-      const unsigned repeats =
-          code.value == 18 ? 11 + bits.take(7) : 3 + bits.take(code.value - 14);
+      const unsigned repeats = deflate::take_repeats(code.value, bits);
       if (i + repeats > total || (code.value == 16 && i == 0)) return false;
       std::fill_n(&sizes[i], repeats, code.value == 16 ? sizes[i - 1] : 0);
       i += repeats;
     }
     return literals.build(sizes.data(), literal_count, kSymbols.data()) &&
-           distances.build(&sizes[literal_count], total - literal_count, &kSymbols[286]);
+           distances.build(&sizes[literal_count], total - literal_count, &kSymbols[kMostLiterals]);
   }
 };
 

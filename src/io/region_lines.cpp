@@ -94,11 +94,8 @@ void RegionLines::split() {
                     (*this)[2].find(' ') == std::string_view::npos;
   if (tidy || format_ == RegionFormat::annotation || recognise()) return;
   fields_.clear();
-  for (std::string_view rest = line_; !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
-    fields_.push_back(unquote(word));
-    rest = text::trim(rest.substr(word.size()));
-  }
+  for (std::string_view rest = line_; !rest.empty();)
+    fields_.push_back(unquote(text::take_word(rest)));
 }
 
 std::optional<RegionFormat> RegionLines::recognise() const {

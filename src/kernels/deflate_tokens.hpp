@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "core/host_device.hpp"
+#include "io/deflate_format.hpp"
 
 namespace windrow {
 
@@ -41,7 +42,7 @@ struct HuffmanTable {
 
 inline constexpr unsigned kLiteralSymbols = 288;
 inline constexpr unsigned kDistanceSymbols = 32;
-inline constexpr unsigned kLongestCode = 15;
+using deflate::kLongestCode;
 inline constexpr unsigned kHuffmanTableEntries =
     kLiteralSymbols + kDistanceSymbols + 2 * (kLongestCode + 1);
 
@@ -217,21 +218,22 @@ class Tokenizer {
     } else {
       literals = 257 + reader_.take(5);
       distances = 1 + reader_.take(5);
-      if (literals > 286 || distances > 30 || !read_lengths(literals + distances)) return false;
+      if (literals > deflate::kMostLiterals || distances > deflate::kMostDistances ||
+          !read_lengths(literals + distances))
+        return false;
     }
     return literals_.build(lengths_, literals) && distances_.build(lengths_ + literals, distances);
   }
 
   /// The lengths are themselves coded. Their code borrows the distances' table.
   WINDROW_HD bool read_lengths(unsigned total) {
-    static constexpr std::array<std::uint8_t, 19> kOrder{16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
-                                                         11, 4,  12, 3, 13, 2, 14, 1, 15};
     const unsigned given = 4 + reader_.take(4);
-    for (unsigned i = 0; i < kOrder.size(); ++i) {
+    for (unsigned i = 0; i < deflate::kHeaderSymbols; ++i) {
       reader_.refill();
-      lengths_[kOrder[i]] = static_cast<std::uint8_t>(reader_.take(i < given ? 3 : 0));
+      lengths_[deflate::header_symbol(i)] =
+          static_cast<std::uint8_t>(reader_.take(i < given ? 3 : 0));
     }
-    if (!distances_.build(lengths_, kOrder.size())) return false;
+    if (!distances_.build(lengths_, deflate::kHeaderSymbols)) return false;
     // One length a step, so that the threads of a warp keep step with each other.
     unsigned length = 0;
     unsigned repeats = 0;
@@ -240,9 +242,7 @@ class Tokenizer {
         reader_.refill();
         const unsigned symbol = distances_.decode(reader_);
         if (symbol > 18 || (symbol == 16 && i == 0)) return false;
-        repeats = symbol < 16    ? 1
-                  : symbol == 18 ? 11 + reader_.take(7)
-                                 : 3 + reader_.take(symbol - 14);
+        repeats = deflate::take_repeats(symbol, reader_);
         if (symbol != 16) length = symbol < 16 ? symbol : 0;
       }
       lengths_[i] = static_cast<std::uint8_t>(length);
@@ -266,12 +266,10 @@ class Tokenizer {
     }
   }
 
-  /// Lengths and distances are coded like floating-point numbers with `kMantissa` bits.
   template <unsigned kMantissa>
   WINDROW_HD std::uint32_t with_extra_bits(unsigned symbol) {
-    const unsigned exponent = symbol >> kMantissa;
-    const unsigned extra = exponent == 0 ? 0 : exponent - 1;
-    return ((symbol - (extra << kMantissa)) << extra) + reader_.take(extra);
+    const deflate::Grade grade = deflate::grade_of(symbol, kMantissa);
+    return grade.least + reader_.take(grade.extra_bits);
   }
 
   BitReader reader_;

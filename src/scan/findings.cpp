@@ -102,14 +102,12 @@ void report_contigs(std::span<const Contig> contigs, bool assumes_all_bases, Not
   }
   if (sparse.empty() || !assumes_all_bases) return;
   const Contig& first = *sparse.front();
-  notices.say(
-      fmt::format("Contig '{}' is {} bases long in the header, far longer than its sites, which "
-                  "span {} to {}{}. "
-                  "Under --callable all, windows that reach beyond the data are diluted by bases "
-                  "that may never "
-                  "have been called; give --region or --callable FILE.bed.",
-                  first.name, first.length, first.first_site, first.last_site,
-                  sparse.size() > 1 ? fmt::format(" (likewise {} more)", sparse.size() - 1) : ""));
+  notices.say(fmt::format(
+      "Contig '{}' is {} bases long in the header, far longer than its sites, which span {} to "
+      "{}{}. Under --callable all, windows that reach beyond the data are diluted by bases that "
+      "may never have been called; give --region or --callable FILE.bed.",
+      first.name, first.length, first.first_site, first.last_site,
+      sparse.size() > 1 ? fmt::format(" (likewise {} more)", sparse.size() - 1) : ""));
 }
 
 void report_undefined(std::span<const Column> columns, const ScanRequest& request,

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "io/region_queues.hpp"
 #include "scan/windows.hpp"
 
 namespace windrow {
@@ -7,22 +8,8 @@ namespace {
 
 class RegionList final : public WindowMaker {
  public:
-  explicit RegionList(std::span<const Region> regions) : regions_(regions) {
-    for (std::size_t row = 0; row < regions.size(); ++row) {
-      const Region& region = regions[row];
-      waiting_[region.contig].push_back(
-          {row, region.pieces.back().last, region.pieces.front().first});
-    }
-    for (auto& contig : waiting_) {
-      std::vector<Waiting>& list = contig.second;
-      std::sort(list.begin(), list.end(), [](const Waiting& one, const Waiting& two) {
-        return one.last != two.last ? one.last > two.last : one.row > two.row;
-      });
-      for (std::size_t i = 1; i < list.size(); ++i) {
-        list[i].earliest = std::min(list[i].earliest, list[i - 1].earliest);
-      }
-    }
-  }
+  explicit RegionList(std::span<const Region> regions)
+      : regions_(regions), waiting_(queue_regions(regions)) {}
 
   WindowEdges edges(const std::string& /*contig*/, std::span<const Site> /*sites*/) override {
     WindowEdges found;
@@ -38,11 +25,11 @@ class RegionList final : public WindowMaker {
   void advance(const Contig& contig, WindowOutput& output) override {
     const auto found = waiting_.find(contig.name);
     if (found == waiting_.end()) return;
-    std::vector<Waiting>& list = found->second;
+    std::vector<WaitingRegion>& list = found->second;
     for (; !list.empty() && (contig.complete || list.back().last <= contig.last_site);
          list.pop_back()) {
-      const Region& region = regions_[list.back().row];
-      output.emit(contig, region.pieces, region.name, list.back().row);
+      const Region& region = regions_[list.back().number];
+      output.emit(contig, region.pieces, region.name, list.back().number);
     }
     if (!list.empty()) output.ledger().forget_before(list.back().earliest - 1);
   }
@@ -50,14 +37,14 @@ class RegionList final : public WindowMaker {
   void finish(const std::map<std::string, std::int64_t>& indexed, WindowOutput& output) override {
     for (const auto& contig : waiting_) {
       const auto known = indexed.find(contig.first);
-      for (const Waiting& waiting : contig.second) {
-        const Region& region = regions_[waiting.row];
+      for (const WaitingRegion& waiting : contig.second) {
+        const Region& region = regions_[waiting.number];
         if (known != indexed.end()) {
           output.emit({contig.first, known->second, 0, 0, true}, region.pieces, region.name,
-                      waiting.row);
+                      waiting.number);
         } else {
           // Nothing says that a contig without records was sequenced, so none of it is callable.
-          output.table().add({waiting.row,
+          output.table().add({waiting.number,
                               region.contig,
                               {region.pieces.front().first, waiting.last},
                               region.name,
@@ -69,15 +56,8 @@ class RegionList final : public WindowMaker {
   }
 
  private:
-  struct Waiting {
-    std::size_t row;
-    std::int64_t last;
-    std::int64_t earliest;  ///< The first base of this region or of any that ends later.
-  };
-
   std::span<const Region> regions_;
-  /// By contig; the region that ends first is at the back.
-  std::map<std::string, std::vector<Waiting>> waiting_;
+  RegionQueues waiting_;
 };
 
 }  // namespace

@@ -20,6 +20,7 @@
 #include "scan/selection.hpp"
 #include "scan/table_writer.hpp"
 #include "scan/window_engine.hpp"
+#include "sites/input_checks.hpp"
 #include "sites/site_reader.hpp"
 #include "windrow/limits.hpp"
 
@@ -34,21 +35,14 @@ void check_sizes(std::int64_t size, std::int64_t step) {
 }  // namespace
 
 void check_request(const ScanRequest& request) {
-  require_usage(!request.inputs.empty(),
-                "there is no input. Name a file, or - for standard input.");
-  require_usage(std::count(request.inputs.begin(), request.inputs.end(), "-") <= 1,
-                "standard input can be read only once.");
+  check_inputs(request.inputs, request.filters, request.callable, request.callable_bed);
   if (const auto* bases = std::get_if<BaseWindows>(&request.windows))
     check_sizes(bases->size_bp, bases->step_bp);
   if (const auto* snps = std::get_if<SnpWindows>(&request.windows))
     check_sizes(snps->size, snps->step);
-  require_usage(request.filters.max_missing >= 0 && request.filters.max_missing <= 1,
-                "--max-missing is a share, from 0 to 1.");
   require_usage(!request.populations.empty() ||
                     (request.only.empty() && request.ancestral != Ancestral::population),
                 "choosing populations needs a table of them. Give it with --pops.");
-  require_usage(request.callable != Callable::bed || !request.callable_bed.empty(),
-                "--callable needs the name of the BED file.");
   require_usage(!request.ancestral_source.empty() || request.ancestral == Ancestral::info ||
                     request.ancestral == Ancestral::ref,
                 "--ancestral needs the name of the FASTA file or of the population.");

@@ -52,8 +52,8 @@ std::string spelling_hint(const std::string& source, std::span<const std::string
     const std::string other = other_spelling(unknown[i], unnamed);
     if (other.empty()) continue;
     return fmt::format(
-        " The contig names differ: {} says '{}' where the input says '{}'. Rename "
-        "them in one of the two.",
+        " The contig names differ: {} says '{}' where the input says '{}'. Rename them in one of "
+        "the two.",
         source, unknown[i], other);
   }
   return "";

@@ -77,11 +77,11 @@ Contig& WindowEngine::extend_contig(const ContigRun& run) {
   contig.last_site = run.last_site;
   maker_.check_extent(contig);
   if (contig.length > 0 && contig.last_site > contig.length) {
-    notices_.say_once("length",
-                      fmt::format("Contig '{}' has sites beyond the length of {} that the header "
-                                  "gives it, so that length is "
-                                  "ignored. Check that the header is of the right assembly.",
-                                  contig.name, contig.length));
+    notices_.say_once(
+        "length",
+        fmt::format("Contig '{}' has sites beyond the length of {} that the header gives it, so "
+                    "that length is ignored. Check that the header is of the right assembly.",
+                    contig.name, contig.length));
     contig.length = 0;
   }
   return contig;

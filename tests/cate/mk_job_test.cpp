@@ -28,7 +28,6 @@ class CateMk : public testing::Test {
     job.genetic_code = "B|AAT,GAT;" + job.genetic_code;
     job.start_codons = "ATG";
     job.stop_codons = "TAA,TAG,TGA";
-    job.alignment_mode = "CHROM";
     // CC, then ATG GCT AAA CTG TAA from position 3.
     job.reference = folder.write("ref.fa", ">one\nccATGGCTAAACTGTAAcc\n");
     write_maf("s ref 2 15 + 19 ATGGCTAAACTGTAA\ns out 0 15 + 15 ATGGCAGAACTATAA\n");
@@ -74,7 +73,7 @@ TEST_F(CateMk, CountsAndFormatsARow) {
 }
 
 TEST_F(CateMk, FindsTheLongestOrfEvenFromTheFirstStart) {
-  job.orf_known = "no";
+  job.orf_known = false;
   job.genes[0].start = 1;
   EXPECT_EQ(last_row(), "g 01:1:17 01:3:17 2 1 0 0 NA_DIV_0");
   job.genes[0].end = 16;
@@ -82,7 +81,7 @@ TEST_F(CateMk, FindsTheLongestOrfEvenFromTheFirstStart) {
 }
 
 TEST_F(CateMk, ReadsBlastnReports) {
-  job.alignment_mode = "GENE";
+  job.alignment_file.clear();
   // The first hit lacks a base of CTG, which the second supplies; it loses elsewhere.
   job.genes[0].alignment = folder.write("hits.txt",
                                         "BLASTN 2.12.0+\r\nQuery= g\r\n\r\n> out\r\n"

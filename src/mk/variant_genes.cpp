@@ -8,9 +8,9 @@
 #include <set>
 #include <utility>
 
-#include "coding/gene_counts.hpp"
 #include "coding/reference_check.hpp"
 #include "coding/transcripts.hpp"
+#include "mk/gene_counts.hpp"
 #include "scan/denominator.hpp"
 #include "scan/findings.hpp"
 #include "sites/site_reader.hpp"

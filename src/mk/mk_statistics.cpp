@@ -1,4 +1,4 @@
-#include "coding/mk_statistics.hpp"
+#include "mk/mk_statistics.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -122,21 +122,6 @@ MkCounts& MkCounts::operator+=(const MkCounts& other) {
 }
 
 namespace coding {
-
-std::vector<double> q_values(std::span<const double> p_values) {
-  std::vector<std::pair<double, std::size_t>> ranked;
-  ranked.reserve(p_values.size());
-  for (const double p : p_values) ranked.emplace_back(p, ranked.size());
-  std::sort(ranked.begin(), ranked.end());
-  std::vector<double> adjusted(ranked.size());
-  double least = 1;
-  for (std::size_t rank = ranked.size(); rank > 0; --rank) {
-    const auto [p, index] = ranked[rank - 1];
-    least = std::min(least, p * static_cast<double>(ranked.size()) / static_cast<double>(rank));
-    adjusted[index] = least;
-  }
-  return adjusted;
-}
 
 MkPooled pool_genes(std::span<const MkCounts> genes) {
   MkPooled pooled;

@@ -6,10 +6,13 @@
 #include <array>
 #include <initializer_list>
 
-#include "coding/gene_counts.hpp"
-#include "coding/mk_statistics.hpp"
+#include "core/false_discovery.hpp"
 #include "core/number_format.hpp"
+#include "core/usage.hpp"
+#include "mk/gene_counts.hpp"
+#include "mk/mk_statistics.hpp"
 #include "scan/findings.hpp"
+#include "sites/input_checks.hpp"
 
 namespace windrow {
 namespace {
@@ -19,32 +22,23 @@ using coding::Gene;
 using coding::GeneStatus;
 
 void check_mk_request(const MkRequest& request) {
-  const auto demand = [](bool holds, const char* message) {
-    if (!holds) throw UsageError(message);
-  };
-  demand(!request.inputs.empty(), "there is no input. Name a file, or - for standard input.");
-  demand(std::count(request.inputs.begin(), request.inputs.end(), "-") <= 1,
-         "standard input can be read only once.");
-  demand(request.genes.empty() == request.reference.empty(),
-         "variants need both --genes and --reference, and alignments neither.");
-  demand(request.genes.empty() || !request.populations.empty(),
-         "variants need a table of populations. Give it with --pops.");
-  demand(!request.outgroup.empty(), "the test needs an outgroup. Name it with --outgroup.");
-  demand(!request.ingroup.empty() || request.populations.empty(),
-         "the test needs an ingroup. Name it with --ingroup.");
-  demand(
+  check_inputs(request.inputs, request.filters, request.callable, request.callable_bed);
+  require_usage(request.genes.empty() == request.reference.empty(),
+                "variants need both --genes and --reference, and alignments neither.");
+  require_usage(request.genes.empty() || !request.populations.empty(),
+                "variants need a table of populations. Give it with --pops.");
+  require_usage(!request.outgroup.empty(), "the test needs an outgroup. Name it with --outgroup.");
+  require_usage(!request.ingroup.empty() || request.populations.empty(),
+                "the test needs an ingroup. Name it with --ingroup.");
+  require_usage(
       std::find_first_of(request.ingroup.begin(), request.ingroup.end(), request.outgroup.begin(),
                          request.outgroup.end()) == request.ingroup.end(),
       "the ingroup and the outgroup have a name in common. Keep it in one of them.");
-  demand(request.min_frequency >= 0 && request.min_frequency <= 0.5,
-         "--min-freq is the frequency of a minor allele, from 0 to 0.5.");
-  demand(request.min_called > 0, "--min-called must be at least 1.");
-  demand(request.filters.max_missing >= 0 && request.filters.max_missing <= 1,
-         "--max-missing is a share, from 0 to 1.");
-  demand(request.callable != Callable::bed || !request.callable_bed.empty(),
-         "--callable needs the name of the BED file.");
-  demand(!request.genes.empty() || request.callable != Callable::bed,
-         "a BED file cannot mask codon alignments. Write N for the bases to leave out.");
+  require_usage(request.min_frequency >= 0 && request.min_frequency <= 0.5,
+                "--min-freq is the frequency of a minor allele, from 0 to 0.5.");
+  require_usage(request.min_called > 0, "--min-called must be at least 1.");
+  require_usage(!request.genes.empty() || request.callable != Callable::bed,
+                "a BED file cannot mask codon alignments. Write N for the bases to leave out.");
 }
 
 /// Each with a tab before it.
@@ -66,7 +60,7 @@ void write_gene_table(const CountedGenes& counted, std::span<const MkCounts> tes
   std::vector<double> p_values;
   p_values.reserve(tested.size());
   for (const MkCounts& counts : tested) p_values.push_back(counts.p_value());
-  const std::vector<double> q_values = coding::q_values(p_values);
+  const std::vector<double> adjusted = benjamini_hochberg(p_values);
 
   write(
       "chrom\tstart\tend\tname\ttranscript\tstatus\tcodons\tdn\tds\tpn\tps\tni\talpha\tdos\tp\tq"
@@ -81,7 +75,7 @@ void write_gene_table(const CountedGenes& counted, std::span<const MkCounts> tes
       const double neutrality = counts.neutrality_index();
       row += std::to_string(counted.counts[index].codons) + count_cells(counts) +
              real_cells({neutrality, 1 - neutrality, counts.direction_of_selection(),
-                         p_values[test], q_values[test]});
+                         p_values[test], adjusted[test]});
       ++test;
     } else {
       row += "NA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA";

@@ -5,13 +5,13 @@
 #include <set>
 #include <utility>
 
-#include "coding/gene_counts.hpp"
 #include "core/suggest.hpp"
 #include "core/thread_pool.hpp"
 #include "cpu/alignment_sites.hpp"
 #include "io/file.hpp"
 #include "io/header.hpp"
 #include "io/populations.hpp"
+#include "mk/gene_counts.hpp"
 #include "scan/findings.hpp"
 #include "sites/cohort.hpp"
 

@@ -1,4 +1,4 @@
-#include "coding/codon_changes.hpp"
+#include "mk/codon_changes.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "coding/gene_counts.hpp"
+#include "mk/gene_counts.hpp"
 
 #include <algorithm>
 

@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "coding/codon_changes.hpp"
 #include "coding/gene.hpp"
 #include "core/notices.hpp"
 #include "decode/site_batch.hpp"
+#include "mk/codon_changes.hpp"
 
 namespace windrow::coding {
 

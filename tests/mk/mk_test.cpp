@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "cli/shell.hpp"
-#include "coding/codon_changes.hpp"
-#include "coding/mk_statistics.hpp"
+#include "core/false_discovery.hpp"
+#include "mk/codon_changes.hpp"
+#include "mk/mk_statistics.hpp"
 #include "support/table.hpp"
 
 namespace windrow::test {
@@ -45,7 +46,7 @@ TEST(MkStatistics, AgreeWithOtherPrograms) {
   EXPECT_EQ(MkCounts{}.p_value(), 1);
   EXPECT_TRUE(std::isnan(MkCounts{0, 3, 2, 1}.neutrality_index()));
   EXPECT_TRUE(std::isnan(MkCounts{2, 3, 0, 0}.direction_of_selection()));
-  EXPECT_THAT(coding::q_values(std::vector{0.5, 0.0625, 0.75, 0.625}),
+  EXPECT_THAT(benjamini_hochberg(std::vector{0.5, 0.0625, 0.75, 0.625}),
               ElementsAre(0.75, 0.25, 0.75, 0.75));
 
   std::vector<MkCounts> genes{{}};
