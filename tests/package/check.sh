@@ -39,7 +39,7 @@ check_prefix() {
   done
   quietly groff -k -man -ww -Tutf8 -z "$1/share/man/man1/windrow.1"
   [[ ! -s log ]] || fail "The manual page has mistakes: $(<log)"
-  if grep -rF -e "$root" -e "$build" -e "$work" -e /usr/ "$1"/lib*/{,*/}cmake -s; then
+  if grep -rF -e "$root" -e "$build" -e "$work" -e /usr/ --include "*.cmake" "$1"; then
     fail "The CMake package names a folder of this machine."
   fi
   if readelf -d "$1/bin/windrow" | grep -E "PATH.*($root|$build|::|:\])"; then
@@ -49,12 +49,13 @@ check_prefix() {
 
 # check_example FOLDER [CMAKE_OPTION...]: builds and runs examples/, as consumer.cmake extends it.
 check_example() {
-  local folder=$1 program
+  local folder=$1 flags program
   shift
   quietly cmake -S "$root/examples" -B "$folder" -G Ninja \
     -DCMAKE_PROJECT_tour_INCLUDE="$root/tests/package/consumer.cmake" "$@"
   quietly cmake --build "$folder" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
-  [[ $(<"$folder/flags.txt") == -Werror ]] || fail "Flags have leaked: $(<"$folder/flags.txt")"
+  flags=$(ninja -C "$folder" -t commands tour | grep -F examples/tour.cpp | grep -o ' -[DOWfgs][^ ]*')
+  [[ ${flags//$'\n'/} == ' -Werror -std=gnu++20' ]] || fail "The example is compiled with:"$'\n'"$flags"
   expected_tour >expected.txt
   for program in tour through_shared; do
     "$folder/$program" sample.vcf.gz | diff - expected.txt

@@ -6,12 +6,13 @@ endforeach()
 set(CMAKE_CXX_STANDARD 17)
 add_compile_options(-Werror)
 
+# For a program whose main() is in the shared library.
+file(TOUCH ${CMAKE_BINARY_DIR}/empty.cpp)
+
 function(check_consumer)
   add_library(shared_tour SHARED tour.cpp)
   target_link_libraries(shared_tour PRIVATE windrow::windrow)
   target_link_options(shared_tour PRIVATE LINKER:--no-undefined)
-  # main() is in the shared library.
-  file(GENERATE OUTPUT empty.cpp CONTENT "")
   add_executable(through_shared ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
   target_link_libraries(through_shared PRIVATE shared_tour)
 
@@ -26,8 +27,5 @@ function(check_consumer)
       message(SEND_ERROR "CMAKE_${setting} has leaked: ${CMAKE_${setting}}")
     endif()
   endforeach()
-  file(GENERATE OUTPUT flags.txt CONDITION $<COMPILE_LANGUAGE:CXX> CONTENT
-       "$<TARGET_PROPERTY:tour,COMPILE_OPTIONS>$<TARGET_PROPERTY:tour,COMPILE_DEFINITIONS>\
-$<TARGET_PROPERTY:tour,LINK_OPTIONS>\n")
 endfunction()
 cmake_language(DEFER CALL check_consumer)
