@@ -84,6 +84,21 @@ struct Jackknife {
   std::int64_t block_bp = 0;
 };
 
+/// The values of a test that count as extreme.
+enum class Tail { both, lower, upper };
+
+/// Adds columns such as tajima_d_p and tajima_d_q for each test of neutrality. They rank a window
+/// among neutral genealogies of its n with its S, in one population without recombination.
+///
+/// The rows are written after the whole input is read and the replicates are drawn. Progress then
+/// starts again, with shares of that work in place of bytes.
+struct NullModel {
+  std::uint32_t replicates = 0;  ///< 0: no such columns.
+  std::string demography;        ///< A table of sizes. Empty: a constant size.
+  std::uint64_t seed = 1;
+  Tail tail = Tail::both;
+};
+
 struct ScanRequest {
   /// VCF, BCF or FASTA alignments, recognised by content. "-" is standard input.
   std::vector<std::string> inputs;
@@ -106,6 +121,7 @@ struct ScanRequest {
   RunOptions run;
   SiteClass site_class;
   Jackknife jackknife{};
+  NullModel null{};
 };
 
 struct SkippedRecords {
@@ -128,6 +144,12 @@ struct JackknifeSummary {
   std::vector<JackknifeInterval> intervals;
 };
 
+struct NullSummary {
+  std::uint64_t p_values = 0;
+  std::uint64_t samples = 0;  ///< Distinct pairs of n and S, counted for each history of sizes.
+  bool used_gpu = false;
+};
+
 struct ScanSummary {
   std::uint64_t records_read = 0;  ///< Used plus skipped. An alignment's records are its columns.
   std::uint64_t records_used = 0;
@@ -139,6 +161,7 @@ struct ScanSummary {
   std::uint64_t gpu_text_bytes = 0;   ///< Those of them that the GPU decoded.
   Callable callable = Callable::all;  ///< The denominator used; never `automatic`.
   JackknifeSummary jackknife{};
+  NullSummary null{};
 };
 
 /// Computes window statistics in one pass and hands the tab-separated table to `write`.

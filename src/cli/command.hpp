@@ -41,6 +41,7 @@ std::unique_ptr<Command> make_scan_command();
 /// Their names have two words, such as "haplo ihs".
 void add_haplo_commands(Commands& commands);
 std::unique_ptr<Command> make_mk_command();
+std::unique_ptr<Command> make_coalescent_command();
 std::unique_ptr<Command> make_cate_command();
 std::unique_ptr<Command> make_devices_command();
 

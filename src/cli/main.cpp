@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   commands.push_back(make_scan_command());
   add_haplo_commands(commands);
   commands.push_back(make_mk_command());
+  commands.push_back(make_coalescent_command());
   commands.push_back(make_cate_command());
   commands.push_back(make_devices_command());
   leave_process(run_program(commands, {argv + 1, argv + argc}));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
+#include <charconv>
 
 #include <algorithm>
 #include <limits>
@@ -255,7 +256,30 @@ void add_quiet_option(OptionSet& options, JobOptions& job) {
                .set = [&](Text) { job.quiet = true; }});
 }
 
-void add_run_options(OptionSet& options, RunOptions& run) {
+void add_seed_option(OptionSet& options, std::uint64_t& seed, const std::string& needs) {
+  options.add({.name = "seed",
+               .placeholder = "N",
+               .help = "The same seed gives the same table (default: 1)",
+               .set =
+                   [&](Text text) {
+                     const char* const end = text.data() + text.size();
+                     const auto [stop, error] = std::from_chars(text.data(), end, seed);
+                     if (error == std::errc{} && stop == end) return;
+                     throw UsageError("'" + text + "' is not a whole number from 0 to 2^64 - 1.");
+                   },
+               .needs = needs});
+}
+
+void add_demography_option(OptionSet& options, JobOptions& job, std::string& path,
+                           const std::string& needs) {
+  options.add({.name = "demography",
+               .placeholder = "FILE",
+               .help = "A table of generations ago and diploid size (default: constant)",
+               .set = [&](Text text) { job.files_read.push_back(path = text); },
+               .needs = needs});
+}
+
+void add_back_end_options(OptionSet& options, RunOptions& run) {
   options.begin_group("Speed (the result stays the same)");
   options.add({.name = "backend",
                .placeholder = "auto|cpu|cuda",
@@ -267,6 +291,10 @@ void add_run_options(OptionSet& options, RunOptions& run) {
                .set = [&](Text text) {
                  run.threads = static_cast<unsigned>(parse_count(text, 1, kMostThreads));
                }});
+}
+
+void add_run_options(OptionSet& options, RunOptions& run) {
+  add_back_end_options(options, run);
   options.add({.name = "chunk-size",
                .placeholder = "BYTES",
                .help = "Input in one unit of work, such as 4MB (default: by the input)",

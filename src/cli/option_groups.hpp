@@ -45,6 +45,16 @@ void add_output_options(OptionSet& options, JobOptions& job);
 
 void add_quiet_option(OptionSet& options, JobOptions& job);
 
+/// --seed, whose default is 1. It goes only with the option `needs`, unless that is empty.
+void add_seed_option(OptionSet& options, std::uint64_t& seed, const std::string& needs = "");
+
+/// --demography, likewise.
+void add_demography_option(OptionSet& options, JobOptions& job, std::string& path,
+                           const std::string& needs);
+
+/// --backend and --threads.
+void add_back_end_options(OptionSet& options, RunOptions& run);
+
 /// --backend, --threads and --chunk-size.
 void add_run_options(OptionSet& options, RunOptions& run);
 

@@ -25,7 +25,8 @@ std::string format_bar(double share, std::size_t cells) {
 
 std::string format_progress(const Progress& progress, double seconds, std::size_t width) {
   const auto text_bytes = static_cast<double>(progress.text_bytes);
-  const std::string rate = format_bytes(seconds > 0 ? text_bytes / seconds : 0) + "/s";
+  const bool reads = progress.text_bytes > 0 || progress.bytes_done == 0;  // A simulation does not.
+  const std::string rate = reads ? format_bytes(seconds > 0 ? text_bytes / seconds : 0) + "/s" : "";
   if (progress.bytes_total == 0) {
     return fmt::format("{}  {}  {}  {}", format_bytes(text_bytes), rate,
                        format_count(progress.records, "record"), format_clock(seconds))

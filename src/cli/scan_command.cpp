@@ -9,6 +9,7 @@
 #include "cli/option_groups.hpp"
 #include "cli/progress.hpp"
 #include "cli/values.hpp"
+#include "coalescent/genealogy.hpp"
 
 namespace windrow::cli {
 namespace {
@@ -68,10 +69,37 @@ std::string format_summary(const ScanSummary& summary, Degeneracy degeneracy, do
   }
   text += fmt::format("Windows:  {}, from {}; callable: {}\n", summary.windows,
                       format_count(summary.sites, "site"), describe(summary.callable, degeneracy));
+  if (summary.null.p_values > 0) {
+    text += fmt::format(
+        "Null:     {}, from {} of n and S, on {}\n", format_count(summary.null.p_values, "p-value"),
+        format_count(summary.null.samples, "pair"), summary.null.used_gpu ? "cuda" : "cpu");
+  }
   const auto bytes = static_cast<double>(summary.text_bytes);
   text += fmt::format("Time:     {} for {} of text, {}/s\n", format_duration(seconds),
                       format_bytes(bytes), format_bytes(bytes / seconds));
   return text + fmt::format("Back end: {}\n", describe_back_end(summary));
+}
+
+void add_null_options(OptionSet& options, JobOptions& job, NullModel& model) {
+  options.begin_group("P-values of the neutrality tests (no recombination, no structure)");
+  options.add({.name = "null",
+               .placeholder = "N",
+               .help = "Adds _p and _q columns, from N neutral replicates such as 10000",
+               .set = [&](const std::string& text) {
+                 model.replicates =
+                     static_cast<std::uint32_t>(parse_count(text, 1, coalescent::kMostReplicates));
+               }});
+  add_demography_option(options, job, model.demography, "null");
+  options.add({.name = "tail",
+               .placeholder = "both|lower|upper",
+               .help = "Which values count as extreme (default: both)",
+               .set =
+                   [&](const std::string& text) {
+                     const std::string tail = parse_choice(text, {"both", "lower", "upper"});
+                     if (tail != "both") model.tail = tail == "lower" ? Tail::lower : Tail::upper;
+                   },
+               .needs = "null"});
+  add_seed_option(options, model.seed, "null");
 }
 
 class ScanCommand : public Command {
@@ -133,6 +161,8 @@ void add_scan_options(OptionSet& options, JobOptions& job, ScanRequest& request)
   add_callable_option(options, job, request.callable, request.callable_bed);
   add_ancestral_option(options, job, request.ancestral, request.ancestral_source);
   add_iupac_option(options, request.iupac_heterozygotes);
+
+  add_null_options(options, job, request.null);
 
   options.begin_group("Coding sites");
   SiteClass& sites = request.site_class;

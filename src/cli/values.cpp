@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <span>
 
 #include "core/suggest.hpp"
+#include "io/table_file.hpp"
 #include "windrow/error.hpp"
 #include "windrow/limits.hpp"
 
@@ -151,6 +153,12 @@ double parse_fraction(std::string_view text) {
   const auto [stop, error] = std::from_chars(number.data(), end, value);
   if (error == std::errc{} && stop == end && value >= 0 && value <= 1) return value;
   throw UsageError(fmt::format("'{}' is not a number from 0 to 1, such as 0.2.", text));
+}
+
+double parse_real(std::string_view text) {
+  const auto value = parse_number(trim(text));
+  if (value && std::isfinite(*value)) return *value;
+  throw UsageError(fmt::format("'{}' is not a number, such as 2.5 or 1e-3.", text));
 }
 
 std::string parse_choice(std::string_view text, const std::vector<std::string>& choices) {

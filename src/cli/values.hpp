@@ -21,6 +21,9 @@ std::int64_t parse_count(std::string_view text, std::int64_t least, std::int64_t
 /// A real number from 0 to 1.
 double parse_fraction(std::string_view text);
 
+/// A finite real number, such as "2.5" or "1e-3".
+double parse_real(std::string_view text);
+
 /// The one of `choices`, which are in lower case, that `text` spells in any case.
 std::string parse_choice(std::string_view text, const std::vector<std::string>& choices);
 

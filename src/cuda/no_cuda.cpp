@@ -1,5 +1,6 @@
 // The CUDA back end of a build without the CUDA toolkit.
 
+#include "coalescent/work.hpp"
 #include "cuda/gpu.hpp"
 #include "haplotype/strip.hpp"
 
@@ -24,6 +25,18 @@ DecodedChunk decode_on_gpu(const RawChunk& /*chunk*/, const DecodeContext& /*con
                            const SumPlan* /*plan*/) {
   refuse();
 }
+
+namespace coalescent {
+
+Loci simulate_loci_on_gpu(const LocusWork& /*work*/, ReplicateRange /*range*/) {
+  refuse();
+}
+
+std::vector<Tails> rank_on_gpu(const NullWork& /*work*/, ReplicateRange /*range*/) {
+  refuse();
+}
+
+}  // namespace coalescent
 
 namespace pbwt {
 

@@ -3,8 +3,6 @@
 #include <array>
 #include <cmath>
 
-#include "sums/neutrality.hpp"
-
 namespace windrow {
 namespace {
 
@@ -31,11 +29,6 @@ Spectrum polarised(const UnitSums& sums) {
   spectrum.theta_l = sums.fraction(term::theta_l);
   spectrum.singletons = sums.count(term::derived_singletons);
   return spectrum;
-}
-
-template <double (*kTest)(const Spectrum&), Spectrum (*kSites)(const UnitSums&)>
-double test(const WindowSums& window, Unit unit) {
-  return kTest(kSites(window.population(unit.first)));
 }
 
 template <std::size_t kTerm>
@@ -103,6 +96,23 @@ constexpr std::string_view kVariation = "a segregating site and at least four ca
 constexpr std::string_view kPolarity =
     "a segregating site whose ancestral base is one of its two alleles, and four called copies";
 
+/// The entry of a test in kNeutralityTests.
+template <std::size_t kPlace>
+constexpr Statistic neutrality_test(std::string_view description) {
+  const auto value = [](const WindowSums& window, Unit unit) {
+    constexpr NeutralityTest kTest = kNeutralityTests[kPlace];
+    return kTest.formula(spectrum_for(kTest.sites, window.population(unit.first)));
+  };
+  const NeutralityTest& test = kNeutralityTests[kPlace];
+  const bool needs_ancestor = test.sites == TestSites::polarised;
+  return {.info = {test.name, kOne, description},
+          .value = value,
+          .needs = {.spectrum = test.sites != TestSites::segregating},
+          .defined_by = needs_ancestor ? kPolarity : kVariation,
+          .polarised = needs_ancestor,
+          .test = &test};
+}
+
 constexpr std::array<Statistic, 18> kCatalogue{{
     {{"sites", kOne, "Callable sites with something to compare: the denominator"}, sites, {}, ""},
     {{"segregating", kOne, "Sites with two or more alleles"}, count<term::segregating>, {}, ""},
@@ -113,29 +123,13 @@ constexpr std::array<Statistic, 18> kCatalogue{{
     {{"pi_sum", kOne, "Nucleotide diversity summed over sites"}, pi_sum, {}, kTwoCopies},
     ratio_of_sums<pi>({"pi", kOne, "Nucleotide diversity per site"}, {}, kTwoCopies),
     {{"theta_w", kOne, "Watterson's theta per site"}, theta_w, {}, kTwoCopies},
-    {{"tajima_d", kOne, "Tajima's D"}, test<tajima_d, all_segregating>, {}, kVariation},
-    {{"fu_li_d_star", kOne, "Fu and Li's D*"}, test<fu_li_d_star, folded>, kSpectrum, kVariation},
-    {{"fu_li_f_star", kOne, "Fu and Li's F*"}, test<fu_li_f_star, folded>, kSpectrum, kVariation},
-    {{"fu_li_d", kOne, "Fu and Li's D; needs ancestral alleles"},
-     test<fu_li_d, polarised>,
-     kSpectrum,
-     kPolarity,
-     true},
-    {{"fu_li_f", kOne, "Fu and Li's F; needs ancestral alleles"},
-     test<fu_li_f, polarised>,
-     kSpectrum,
-     kPolarity,
-     true},
-    {{"fay_wu_h", kOne, "Fay and Wu's H, normalised; needs ancestral alleles"},
-     test<fay_wu_h, polarised>,
-     kSpectrum,
-     kPolarity,
-     true},
-    {{"zeng_e", kOne, "Zeng's E; needs ancestral alleles"},
-     test<zeng_e, polarised>,
-     kSpectrum,
-     kPolarity,
-     true},
+    neutrality_test<0>("Tajima's D"),
+    neutrality_test<1>("Fu and Li's D*"),
+    neutrality_test<2>("Fu and Li's F*"),
+    neutrality_test<3>("Fu and Li's D; needs ancestral alleles"),
+    neutrality_test<4>("Fu and Li's F; needs ancestral alleles"),
+    neutrality_test<5>("Fay and Wu's H, normalised; needs ancestral alleles"),
+    neutrality_test<6>("Zeng's E; needs ancestral alleles"),
     ratio_of_sums<dxy>({"dxy", kPair, "Divergence per site"}, kPairs,
                        "a callable site called in both populations"),
     {{"da", kPair, "Net divergence: dxy less the mean pi"},
@@ -154,6 +148,11 @@ constexpr std::array<Statistic, 18> kCatalogue{{
 }};
 
 }  // namespace
+
+Spectrum spectrum_for(TestSites sites, const UnitSums& sums) {
+  if (sites == TestSites::segregating) return all_segregating(sums);
+  return sites == TestSites::folded ? folded(sums) : polarised(sums);
+}
 
 std::span<const Statistic> catalogue() {
   return kCatalogue;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "scan/window_sums.hpp"
+#include "sums/neutrality.hpp"
 #include "sums/terms.hpp"
 #include "windrow/scan.hpp"
 
@@ -26,10 +27,14 @@ struct Statistic {
   bool polarised = false;
   /// The two sums that `value` divides, if the statistic has a jackknife interval.
   Ratio (*ratio)(const WindowSums&, Unit) = nullptr;
+  const NeutralityTest* test = nullptr;  ///< If it is one, and so has a null.
 
   [[nodiscard]] bool is_count() const { return defined_by.empty(); }
 };
 
 std::span<const Statistic> catalogue();
+
+/// The sums over the sites that a test uses.
+Spectrum spectrum_for(TestSites sites, const UnitSums& sums);
 
 }  // namespace windrow

@@ -16,6 +16,7 @@
 #include "scan/denominator.hpp"
 #include "scan/findings.hpp"
 #include "scan/genome_blocks.hpp"
+#include "scan/null_table.hpp"
 #include "scan/request.hpp"
 #include "scan/selection.hpp"
 #include "scan/table_writer.hpp"
@@ -51,6 +52,10 @@ void check_request(const ScanRequest& request) {
   require_usage(
       !request.jackknife.in_table || std::holds_alternative<GenomeWindow>(request.windows),
       "--jackknife goes only with --window genome.");
+  require_usage(request.null.replicates <= coalescent::kMostReplicates,
+                "--null takes at most 100,000,000 replicates.");
+  require_usage(request.null.replicates > 0 || request.null.demography.empty(),
+                "--demography goes only with --null.");
   check_statistic_names(request.statistics);
 }
 
@@ -99,6 +104,7 @@ class Scan {
     if (request.jackknife.in_table) format_.extras = GenomeBlocks::columns_for(format_.columns);
     require_usage(!request.jackknife.in_table || !format_.extras.empty(),
                   "--jackknife needs pi, dxy, fst or fst_wc among --stats.");
+    if (request.null.replicates > 0) null_.emplace(request, format_, pool_, notices_, write);
   }
 
   ScanSummary run() {
@@ -116,10 +122,17 @@ class Scan {
       report_contigs(engine_->contigs(), callable_ == Callable::all, notices_);
     report_undefined(table_->undefined_columns(), request_, tally_, notices_);
     blocks_.explain(notices_);
-    return {tally_.records(),     tally_[Fate::used],       skipped_records(tally_),
-            tally_.sites,         tally_.masked_calls,      table_->windows(),
-            reader_.text_bytes(), reader_.gpu_text_bytes(), callable_,
-            blocks_.summary()};
+    return {tally_.records(),
+            tally_[Fate::used],
+            skipped_records(tally_),
+            tally_.sites,
+            tally_.masked_calls,
+            table_->windows(),
+            reader_.text_bytes(),
+            reader_.gpu_text_bytes(),
+            callable_,
+            blocks_.summary(),
+            null_ ? null_->summary() : NullSummary{}};
   }
 
  private:
@@ -163,8 +176,9 @@ class Scan {
         notices_.say(detector_.explain(coding::name_of_class(request_.site_class.degeneracy)));
     }
     format_.listed = callable_ == Callable::listed;
-    table_.emplace(format_, pool_, write_);
-    engine_.emplace(*maker_, plan_, selection_.positions(), *table_, notices_);
+    table_.emplace(format_, pool_, null_ ? null_->sink() : write_);
+    engine_.emplace(*maker_, plan_, selection_.positions(),
+                    null_ ? null_->extend(*table_) : *table_, notices_);
     for (SummedBatch& summed : std::exchange(held_, {})) engine_->add(std::move(summed));
   }
 
@@ -200,6 +214,7 @@ class Scan {
   RecordTally tally_;
   AllSitesDetector detector_;
   std::vector<SummedBatch> held_;
+  std::optional<NullTable> null_;
   std::optional<TableWriter> table_;
   std::optional<WindowEngine> engine_;
 };

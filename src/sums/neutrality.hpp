@@ -3,6 +3,9 @@
 // Tests of neutrality as functions of a window's site frequency spectrum. Each is NaN when no site
 // segregates or n is below 4.
 
+#include <array>
+#include <string_view>
+
 namespace windrow {
 
 /// Sums over the sites that a test uses.
@@ -22,5 +25,28 @@ double fu_li_d(const Spectrum& spectrum);
 double fu_li_f(const Spectrum& spectrum);
 double fay_wu_h(const Spectrum& spectrum);  // As normalised by Zeng et al. 2006
 double zeng_e(const Spectrum& spectrum);
+
+enum class TestSites {
+  segregating,
+  folded,     ///< With exactly two alleles.
+  polarised,  ///< Of which one is ancestral.
+};
+
+struct NeutralityTest {
+  std::string_view name;
+  /// For given `sites` and `n` it is linear in the other sums, which the null relies on.
+  double (*formula)(const Spectrum&);
+  TestSites sites;
+};
+
+inline constexpr std::array<NeutralityTest, 7> kNeutralityTests{{
+    {"tajima_d", tajima_d, TestSites::segregating},
+    {"fu_li_d_star", fu_li_d_star, TestSites::folded},
+    {"fu_li_f_star", fu_li_f_star, TestSites::folded},
+    {"fu_li_d", fu_li_d, TestSites::polarised},
+    {"fu_li_f", fu_li_f, TestSites::polarised},
+    {"fay_wu_h", fay_wu_h, TestSites::polarised},
+    {"zeng_e", zeng_e, TestSites::polarised},
+}};
 
 }  // namespace windrow

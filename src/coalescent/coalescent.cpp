@@ -1,0 +1,228 @@
+#include "windrow/coalescent.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include "coalescent/demography.hpp"
+#include "coalescent/scheduler.hpp"
+#include "coalescent/statistics.hpp"
+#include "core/fixed_point.hpp"
+#include "core/harmonic.hpp"
+#include "core/number_format.hpp"
+#include "core/usage.hpp"
+
+namespace windrow::coalescent {
+namespace {
+
+constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+/// Of the largest size. It leaves a replicate next to no chance of far more than kMostSites.
+constexpr double kMostTheta = 1e5;
+
+void check_coalescent(const CoalescentRequest& request) {
+  require_usage(request.copies >= 2 && request.copies <= kMostCopies,
+                "give the number of sampled copies with -n, from 2 to 2,000,000.");
+  require_usage(request.theta.has_value() != request.segregating.has_value(),
+                "give either --theta, for a random number of sites, or --segregating.");
+  require_usage(!request.theta || (*request.theta > 0 && *request.theta <= kMostTheta),
+                "--theta is 4Nu for the whole locus: above 0, and at most 100,000.");
+  require_usage(request.segregating.value_or(0) <= kMostSites,
+                "--segregating is at most 10,000,000.");
+  require_usage(request.replicates >= 1 && request.replicates <= kMostReplicates,
+                "--replicates is from 1 to 100,000,000.");
+  require_usage(request.quantiles.empty() != (request.table == CoalescentTable::quantiles),
+                "a table of quantiles needs at least one, and no other table takes any.");
+  for (const double share : request.quantiles)
+    require_usage(share >= 0 && share <= 1, "a quantile is from 0 to 1, such as 0.025.");
+}
+
+LocusWork plan_loci(const CoalescentRequest& request) {
+  const Demography demography(request.demography);
+  require_usage(request.population.empty() || demography.names_populations(),
+                "--population needs a --demography table with a column 'population'.");
+  LocusWork work{request.seed,
+                 demography.of(request.population, "--population"),
+                 {request.copies, request.segregating.value_or(0)},
+                 request.theta.value_or(0),
+                 request.table == CoalescentTable::spectrum};
+  for (const Epoch& epoch : work.history) {
+    if (work.theta * epoch.size <= kMostTheta) continue;
+    throw UsageError(
+        fmt::format("--theta is of the present size. For a size {:g} times that it would be above "
+                    "the limit of 100,000. Simulate a shorter locus.",
+                    epoch.size));
+  }
+  return work;
+}
+
+constexpr std::size_t kMeasures = kNeutralityTests.size() + 5;
+using Measures = std::array<double, kMeasures>;
+
+std::string measures_header(std::string first) {
+  first += "\tsegregating\tsingletons\tpi_sum";
+  for (const NeutralityTest& test : kNeutralityTests) (first += '\t') += test.name;
+  return first + "\ttmrca\ttree_length\n";
+}
+
+Measures measure(const Replicate& replicate, std::uint32_t copies) {
+  const Sample sample{copies, static_cast<std::uint32_t>(replicate.sites)};
+  Measures measures{replicate.sites, replicate.sums.singletons,
+                    spectrum_of(sample, replicate.sums, TestSites::segregating).pi};
+  std::size_t next = 3;
+  for (const NeutralityTest& test : kNeutralityTests)
+    measures[next++] = test.formula(spectrum_of(sample, replicate.sums, test.sites));
+  measures[next++] = replicate.height;
+  measures[next] = replicate.length;
+  return measures;
+}
+
+/// Whole numbers below 10^9 print as such.
+void append_row(std::string& text, double first, std::span<const double> others) {
+  std::array<char, (kMeasures + 1) * (kNumberBytes + 1)> row;
+  char* out = write_real(row.data(), first);
+  for (const double value : others) {
+    *out++ = '\t';
+    out = write_real(out, value);
+  }
+  text.append(row.data(), out) += '\n';
+}
+
+/// Linear between the order statistics, as R and NumPy have it by default.
+double quantile_of(const std::vector<double>& sorted, double share) {
+  if (sorted.empty()) return kUndefined;
+  const double place = share * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  const double above = sorted[std::min(below + 1, sorted.size() - 1)];
+  return sorted[below] + (above - sorted[below]) * (place - static_cast<double>(below));
+}
+
+/// One run. Each table has a function for a slice, which any thread may call, and one for the end.
+class LocusTables {
+ public:
+  LocusTables(const CoalescentRequest& request, const TextSink& write)
+      : request_(request), write_(write), work_(plan_loci(request)) {}
+
+  CoalescentSummary run() {
+    const Scheduler::Cost cost = slice_cost();
+    ThreadPool pool(request_.run.threads);
+    Scheduler scheduler(request_.run, pool, cost.nanoseconds * request_.replicates,
+                        leaves_for(request_.copies));
+    if (request_.table == CoalescentTable::replicates) write_(measures_header("replicate"));
+    if (work_.spectra) moments_.resize(request_.copies);
+    scheduler.add(request_.replicates, cost, [this, &scheduler](ReplicateRange range) {
+      const Loci loci = scheduler.compute(work_, range, simulate_loci_on_cpu, simulate_loci_on_gpu);
+      if (request_.table == CoalescentTable::replicates) return print(loci, range.first);
+      return work_.spectra ? add_spectra(loci) : collect(loci);
+    });
+    Notices notices(request_.run.on_notice);
+    const std::uint64_t on_gpu = scheduler.finish(notices);
+    if (request_.table == CoalescentTable::quantiles) write_quantiles(pool);
+    if (work_.spectra) write_spectrum();
+    return {request_.replicates, on_gpu};
+  }
+
+ private:
+  struct Moments {
+    Sum sum = 0;
+    Sum squares = 0;
+  };
+
+  [[nodiscard]] Scheduler::Cost slice_cost() const {
+    constexpr double kRowNanoseconds = 300;
+    constexpr std::uint32_t kMostRows = 1 << 15;
+    constexpr std::uint32_t kMostCounts = 1 << 23;
+    const double sites = work_.sample.sites + work_.theta * harmonic_a(request_.copies);
+    return {kRowNanoseconds + leaves_for(request_.copies) * kLeafNanoseconds +
+                sites * kMutationNanoseconds,
+            work_.spectra ? std::min(kMostRows, kMostCounts / request_.copies) : kMostRows};
+  }
+
+  [[nodiscard]] Scheduler::Delivery print(const Loci& loci, std::uint32_t number) const {
+    std::string text;
+    for (const Replicate& replicate : loci.replicates)
+      append_row(text, ++number, measure(replicate, request_.copies));
+    return [this, rows = std::move(text)] { write_(rows); };
+  }
+
+  Scheduler::Delivery collect(const Loci& loci) {
+    std::vector<Measures> measured;
+    measured.reserve(loci.replicates.size());
+    for (const Replicate& replicate : loci.replicates)
+      measured.push_back(measure(replicate, request_.copies));
+    return [this, rows = std::move(measured)] {
+      for (const Measures& row : rows) {
+        for (std::size_t i = 0; i < kMeasures; ++i) {
+          if (std::isfinite(row[i])) columns_[i].push_back(row[i]);
+        }
+      }
+    };
+  }
+
+  void write_quantiles(ThreadPool& pool) {
+    OrderedTasks<void> sorting(pool, ThreadPool::Priority::normal);
+    for (std::vector<double>& column : columns_)
+      sorting.push([&column] { std::sort(column.begin(), column.end()); });
+    while (!sorting.empty()) sorting.pop();
+    std::string text = measures_header("quantile");
+    for (const double share : request_.quantiles) {
+      Measures row;
+      for (std::size_t i = 0; i < kMeasures; ++i) row[i] = quantile_of(columns_[i], share);
+      append_row(text, share, row);
+    }
+    write_(text);
+  }
+
+  Scheduler::Delivery add_spectra(const Loci& loci) {
+    std::vector<Moments> moments(request_.copies);
+    for (auto count = loci.spectra.begin(); count != loci.spectra.end();) {
+      for (Moments& of_class : moments) {
+        const std::uint64_t sites = *count++;
+        of_class.sum += sites;
+        of_class.squares += sites * sites;
+      }
+    }
+    return [this, part = std::move(moments)] {
+      for (std::size_t i = 0; i < part.size(); ++i) {
+        moments_[i].sum += part[i].sum;
+        moments_[i].squares += part[i].squares;
+      }
+    };
+  }
+
+  void write_spectrum() const {
+    const double replicates = request_.replicates;
+    const bool has_theory = work_.theta > 0 && work_.history.size() == 1;
+    std::string text = "derived\tmean_sites\tse\texpected\n";
+    for (std::uint32_t derived = 1; derived < request_.copies; ++derived) {
+      const auto [sum, squares] = moments_[derived];
+      const double scatter = integer_value(squares * request_.replicates - sum * sum);
+      const std::array row{integer_value(sum) / replicates,
+                           std::sqrt(scatter / (replicates - 1)) / replicates,
+                           has_theory ? work_.theta / derived : kUndefined};
+      append_row(text, derived, row);
+    }
+    write_(text);
+  }
+
+  const CoalescentRequest& request_;
+  const TextSink& write_;
+  const LocusWork work_;
+  std::array<std::vector<double>, kMeasures> columns_;
+  std::vector<Moments> moments_;
+};
+
+}  // namespace
+}  // namespace windrow::coalescent
+
+namespace windrow {
+
+CoalescentSummary simulate_coalescent(const CoalescentRequest& request, const TextSink& write) {
+  coalescent::check_coalescent(request);
+  return coalescent::LocusTables(request, write).run();
+}
+
+}  // namespace windrow

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "coalescent/work.hpp"
+#include "core/notices.hpp"
+#include "core/thread_pool.hpp"
+#include "windrow/run.hpp"
+
+namespace windrow::coalescent {
+
+/// The value of a test in one window.
+struct Observation {
+  double value;
+  Sample sample;          ///< Within kMostCopies and kMostSites, and the test is defined for it.
+  std::uint32_t test;     ///< Its place in kNeutralityTests.
+  std::uint32_t history;  ///< Its place in NullRequest::histories.
+};
+
+struct NullRequest {
+  std::uint32_t replicates;
+  std::uint64_t seed;
+  std::vector<const History*> histories;
+};
+
+struct Ranks {
+  std::vector<Tails> tails;   ///< Of each observation, and independent of all the others.
+  std::uint64_t samples = 0;  ///< Distinct triples of history, n and S.
+  bool used_gpu = false;
+};
+
+/// Ranks each observation among replicates with its n and S.
+Ranks rank_under_null(std::span<const Observation> observations, const NullRequest& request,
+                      const RunOptions& run, ThreadPool& pool, Notices& notices);
+
+}  // namespace windrow::coalescent

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <utility>
+
+#include "coalescent/work.hpp"
+#include "core/thread_pool.hpp"
+#include "cuda/gpu_choice.hpp"
+
+namespace windrow::coalescent {
+
+/// Rough times on one core. They size the slices and choose the back end, and change no result.
+inline constexpr double kLeafNanoseconds = 8;
+inline constexpr double kMutationNanoseconds = 30;
+inline constexpr double kStepNanoseconds = 1.5;
+
+/// Cuts replicates into slices, runs them on the pool or the GPU, and hands them back in order.
+class Scheduler {
+ public:
+  /// `nanoseconds` is the time of all the work on one core, and `leaves` its largest tree.
+  Scheduler(const RunOptions& run, ThreadPool& pool, double nanoseconds, std::uint32_t leaves)
+      : run_(run),
+        threads_(pool.size()),
+        nanoseconds_(nanoseconds),
+        gpu_(run.backend),
+        slices_(pool, ThreadPool::Priority::normal) {
+    // Few trees of more leaves fit the GPU at once, and it grows each far more slowly than a core.
+    constexpr std::uint32_t kGpuLeaves = 20'000;
+    constexpr double kGpuPaysAfter = 0.75e9;
+    if (nanoseconds / threads_ > kGpuPaysAfter && leaves <= kGpuLeaves) gpu_.start_in_background();
+  }
+
+  struct Cost {
+    double nanoseconds;        ///< Of one replicate.
+    std::uint32_t most_count;  ///< Of replicates in a slice.
+  };
+
+  /// What is left to do for a slice on the calling thread.
+  using Delivery = std::function<void()>;
+
+  /// Calls `slice(range)` on other threads, for ranges that make up the replicates. What it refers
+  /// to must outlive this.
+  template <class Slice>
+  void add(std::uint32_t replicates, Cost cost, Slice slice) {
+    constexpr double kSliceNanoseconds = 20e6;
+    const auto on_cpu = static_cast<std::uint32_t>(
+        std::clamp<double>(kSliceNanoseconds / cost.nanoseconds, 1, cost.most_count));
+    for (std::uint32_t first = 0; first < replicates;) {
+      if (slices_.size() > 2 * threads_) deliver_oldest();
+      const ReplicateRange range{
+          first, std::min(gpu_.ready() ? cost.most_count : on_cpu, replicates - first)};
+      slices_.push([slice, range, cost] {
+        return Finished{slice(range), cost.nanoseconds * range.count};
+      });
+      first += range.count;
+    }
+  }
+
+  /// For a slice to call: the result of its range from one back end or the other.
+  template <class Work, class Result>
+  Result compute(const Work& work, ReplicateRange range,
+                 Result (*on_cpu)(const Work&, ReplicateRange),
+                 Result (*on_gpu)(const Work&, ReplicateRange)) {
+    auto result = gpu_.attempt([&] { return on_gpu(work, range); });
+    if (!result) return on_cpu(work, range);
+    gpu_replicates_ += range.count;
+    return std::move(*result);
+  }
+
+  /// Delivers the rest, and returns how many replicates the GPU did.
+  std::uint64_t finish(Notices& notices) {
+    while (!slices_.empty()) deliver_oldest();
+    gpu_.explain(notices);
+    return gpu_replicates_;
+  }
+
+ private:
+  struct Finished {
+    Delivery delivery;
+    double nanoseconds;
+  };
+
+  void deliver_oldest() {
+    const Finished finished = slices_.pop();
+    finished.delivery();
+    done_ += finished.nanoseconds;
+    if (run_.on_progress) {
+      run_.on_progress({.bytes_done = static_cast<std::uint64_t>(std::min(done_, nanoseconds_)),
+                        .bytes_total = static_cast<std::uint64_t>(nanoseconds_)});
+    }
+  }
+
+  const RunOptions& run_;
+  std::size_t threads_;
+  double nanoseconds_;
+  double done_ = 0;
+  GpuChoice gpu_;
+  std::atomic<std::uint64_t> gpu_replicates_ = 0;
+  OrderedTasks<Finished> slices_;
+};
+
+}  // namespace windrow::coalescent

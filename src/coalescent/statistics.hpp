@@ -1,0 +1,11 @@
+#pragma once
+
+#include "coalescent/mutations.hpp"
+#include "sums/neutrality.hpp"
+
+namespace windrow::coalescent {
+
+/// What `scan` would have summed from a replicate's sites, for a test that uses `sites`.
+Spectrum spectrum_of(Sample sample, const SiteSums& sums, TestSites sites);
+
+}  // namespace windrow::coalescent

@@ -1,0 +1,123 @@
+#include <algorithm>
+
+#include "coalescent/work.hpp"
+#include "cuda/channel.cuh"
+#include "cuda/launch.cuh"
+
+namespace windrow::coalescent {
+namespace {
+
+// Together they fit a channel's large slab.
+constexpr std::size_t kForestBytes = std::size_t{400} << 20;
+constexpr std::size_t kSumBytes = std::size_t{190} << 20;
+
+/// The memory of as many trees as grow at once, each followed by some spare words.
+struct Forest {
+  Forest(Channel& channel, std::uint32_t leaf_count, std::size_t spare_words, std::size_t wanted)
+      : leaves(leaf_count), words_each(Tree::words(leaves) + spare_words) {
+    const std::size_t bytes_each =
+        Tree::reals(leaves) * sizeof(double) + words_each * sizeof(std::uint32_t);
+    trees = static_cast<unsigned>(std::clamp<std::size_t>(kForestBytes / bytes_each, 1, wanted));
+    reals = channel.allocate<double>(Tree::reals(leaves) * trees);
+    words = channel.allocate<std::uint32_t>(words_each * trees);
+  }
+
+  __device__ Tree tree(unsigned number) const {
+    return {leaves, reals + Tree::reals(leaves) * number, words + words_each * number};
+  }
+  __device__ std::uint32_t* spare(unsigned number) const {
+    return words + words_each * number + Tree::words(leaves);
+  }
+
+  std::uint32_t leaves;
+  std::size_t words_each;
+  unsigned trees;
+  double* reals;
+  std::uint32_t* words;
+};
+
+/// A thread takes a replicate.
+__global__ void simulate_loci(Locus locus, Forest forest, ReplicateRange range,
+                              Replicate* replicates, std::uint32_t* spectra) {
+  if (thread_number() >= forest.trees) return;
+  for (std::size_t i = thread_number(); i < range.count; i += forest.trees) {
+    replicates[i] =
+        simulate_locus(locus, range.first + i, forest.tree(thread_number()),
+                       spectra == nullptr ? nullptr : spectra + i * locus.sample.copies);
+  }
+}
+
+/// A warp takes a replicate. `sums` has a row for each sample.
+__global__ void sweep_replicates(SampleList list, Forest forest, ReplicateRange range,
+                                 SiteSums* sums) {
+  if (warp_number() >= forest.trees) return;
+  for (std::uint32_t i = warp_number(); i < range.count; i += forest.trees) {
+    sweep_samples(DeviceWarp{}, list, range.first + i, forest.tree(warp_number()),
+                  forest.spare(warp_number()), sums + i, range.count);
+  }
+}
+
+/// A thread takes an observed value. Its neighbours mostly read the same row.
+__global__ void rank_observed(const Probe* probes, const std::uint32_t* probe_of,
+                              const double* observed, std::size_t count, const SiteSums* sums,
+                              std::size_t replicates, Tails* tails) {
+  for (std::size_t i = thread_number(); i < count; i += thread_count()) {
+    const Probe probe = probes[probe_of[i]];
+    tails[i] += count_tails(probe, observed[i], sums + probe.sample * replicates, replicates);
+  }
+}
+
+}  // namespace
+
+Loci simulate_loci_on_gpu(const LocusWork& work, ReplicateRange range) {
+  Loci loci{
+      std::vector<Replicate>(range.count),
+      std::vector<std::uint32_t>(work.spectra ? std::size_t{range.count} * work.sample.copies : 0)};
+  ResourcePool<Channel>::Lease lease(channels());
+  Channel& channel = *lease;
+  channel.recycle();
+  const Turn turn(channel, Turn::Length::lengthy);
+  const Locus locus = work.view(channel.upload(work.history));
+  const Forest forest(channel, locus.model.leaves, 0, range.count);
+  auto* replicates = channel.allocate<Replicate>(range.count);
+  auto* spectra = work.spectra ? channel.allocate<std::uint32_t>(loci.spectra.size()) : nullptr;
+  launch<simulate_loci>(channel.stream(), {forest.trees, kLanes}, locus, forest, range, replicates,
+                        spectra);
+  channel.download(loci.replicates.data(), replicates, range.count);
+  channel.download(loci.spectra.data(), spectra, loci.spectra.size());
+  channel.wait();
+  return loci;
+}
+
+std::vector<Tails> rank_on_gpu(const NullWork& work, ReplicateRange range) {
+  std::vector<Tails> tails(work.observed.size());
+  std::vector<std::uint32_t> probe_of(work.observed.size());
+  for (std::uint32_t i = 0; i < work.probes.size(); ++i)
+    std::fill(probe_of.begin() + work.probes[i].first, probe_of.begin() + work.probes[i].end, i);
+
+  ResourcePool<Channel>::Lease lease(channels());
+  Channel& channel = *lease;
+  channel.recycle();
+  const Turn turn(channel, Turn::Length::lengthy);
+  const SampleList list = work.view(channel.upload(*work.history), channel.upload(work.samples));
+  const auto batch = static_cast<std::uint32_t>(
+      std::clamp<std::size_t>(kSumBytes / (list.count * sizeof(SiteSums)), 1, range.count));
+  const Forest forest(channel, list.model.leaves, list.most_sites, batch);
+  auto* sums = channel.allocate<SiteSums>(std::size_t{list.count} * batch);
+  const Probe* probes = channel.upload(work.probes);
+  const std::uint32_t* probe_numbers = channel.upload(probe_of);
+  const double* observed = channel.upload(work.observed);
+  Tails* counted = channel.upload(tails);
+  for (std::uint32_t done = 0; done < range.count; done += batch) {
+    const ReplicateRange part{range.first + done, std::min(batch, range.count - done)};
+    launch<sweep_replicates>(channel.stream(), {std::size_t{forest.trees} * kLanes, 2 * kLanes},
+                             list, forest, part, sums);
+    launch<rank_observed>(channel.stream(), {tails.size(), 2 * kLanes}, probes, probe_numbers,
+                          observed, tails.size(), sums, std::size_t{part.count}, counted);
+  }
+  channel.download(tails.data(), counted, tails.size());
+  channel.wait();
+  return tails;
+}
+
+}  // namespace windrow::coalescent
