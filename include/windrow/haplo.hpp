@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -68,6 +69,9 @@ struct IhhRequest {
   std::uint32_t bins = 100;  ///< Of frequency, for standardising. XP-EHH has one.
   std::int64_t window_bp = 100'000;
   double threshold = 2;  ///< A standardised score further from 0 is extreme.
+
+  /// Gets the values of the column `pop` before the run, if the tables have that column.
+  std::function<void(const std::vector<std::string>&)> on_populations{};
 };
 
 struct EhhRequest {

@@ -19,7 +19,13 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view text);
+  /// Does all of `commit` that needs room on the disk. To have several files or none, seal each
+  /// before committing any. Nothing can be written afterwards.
+  void seal();
   void commit();
+
+  /// Whether both would write to one file or stream, by whatever names. /dev/null is none.
+  [[nodiscard]] bool collides_with(const OutputFile& other) const;
 
   /// Removes every uncommitted file of the process. Safe in a signal handler.
   static void discard_all() noexcept;

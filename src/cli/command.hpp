@@ -42,6 +42,8 @@ std::unique_ptr<Command> make_scan_command();
 void add_haplo_commands(Commands& commands);
 std::unique_ptr<Command> make_mk_command();
 std::unique_ptr<Command> make_coalescent_command();
+std::unique_ptr<Command> make_tracks_command();
+std::unique_ptr<Command> make_merge_command();
 std::unique_ptr<Command> make_cate_command();
 std::unique_ptr<Command> make_devices_command();
 

@@ -2,13 +2,13 @@
 #include <unistd.h>
 
 #include <charconv>
-#include <filesystem>
-#include <optional>
 #include <utility>
 
 #include "cli/command.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/progress.hpp"
+#include "cli/shard_options.hpp"
+#include "cli/track_options.hpp"
 #include "cli/values.hpp"
 #include "core/text.hpp"
 #include "windrow/haplo.hpp"
@@ -115,21 +115,39 @@ class HaploCommand : public Command {
                  .set = [&flag](Text) { flag = true; }});
   }
 
-  /// `rows` heads the line of the summary that counts them.
-  void run_job(HaplotypeSource& source, std::string_view rows,
-               const std::function<HaplotypeSummary(const TextSink&)>& work) const {
+  /// For the commands that scan a genome.
+  void add_tracks_and_shards() {
+    add_track_options(options, job_options, tracks_);
+    add_shard_options(options, shards_);
+  }
+
+  void apply_filters(HaplotypeSource& source) const {
     source.keep_filtered = filters_.keep_filtered;
     source.min_depth = filters_.min_depth;
     source.min_gq = filters_.min_gq;
-    Job job(job_options);
+  }
+
+  /// False if the job is not split.
+  [[nodiscard]] bool run_if_split(const ShardedJob& work) const {
+    if (shards_.shard_bp) run_split_job(job_options, shards_, work);
+    return shards_.shard_bp.has_value();
+  }
+
+  /// `rows` heads the line of the summary that counts them.
+  void run_job(HaplotypeSource& source, std::string_view rows,
+               const std::function<HaplotypeSummary(TrackedJob&)>& work) const {
+    TrackedJob job(job_options, tracks_, source.inputs);
     job.watch(source.run);
-    const HaplotypeSummary summary = work([&](std::string_view text) { job.write(text); });
-    job.finish();
-    job.report(format_haplotype_summary(summary, rows, job.seconds()));
+    const HaplotypeSummary summary = work(job);
+    const CandidateSummary candidates = job.finish_all();
+    job.report(format_haplotype_summary(summary, rows, job.seconds()) +
+               format_candidates(candidates));
   }
 
  private:
   Filters filters_;
+  TrackOptions tracks_;
+  ShardOptions shards_;
 };
 
 class IhhCommand : public HaploCommand {
@@ -169,30 +187,21 @@ class IhhCommand : public HaploCommand {
         "cores", "FILE", "With --window: write the row of each core as well, here",
         [&](Text path) { cores_path_ = path; }, "window");
     add_run_options(options, request_.source.run);
+    add_tracks_and_shards();
   }
 
   [[nodiscard]] Help help() const override { return help_; }
 
   void run() override {
     if (counts_snps_) request_.score = IhhScore::xpnsl;
-    std::optional<Job> cores;
-    TextSink write_cores;
-    if (!cores_path_.empty()) {
-      const auto place = [](Text path) {
-        return std::filesystem::weakly_canonical(
-            std::filesystem::absolute(path.empty() ? "-" : path));
-      };
-      if (place(cores_path_) == place(job_options.output)) {
-        throw UsageError("--cores and -o must be different files.");
-      }
-      cores.emplace(JobOptions{cores_path_, true, job_options.files_read});
-      write_cores = [&](std::string_view text) { cores->write(text); };
-    }
-    run_job(request_.source, "Cores:", [&](const TextSink& write) {
-      HaplotypeSummary summary =
-          by_window_ ? scan_ihh(request_, write_cores, write) : scan_ihh(request_, write);
-      if (cores) cores->finish();
-      return summary;
+    apply_filters(request_.source);
+    if (run_if_split({.request = request_, .ihh_windows = by_window_})) return;
+    run_job(request_.source, "Cores:", [&](TrackedJob& job) {
+      request_.on_populations = [&job](const auto& names) { job.expect_populations(names); };
+      if (!by_window_) return scan_ihh(request_, job.table());
+      return scan_ihh(request_,
+                      cores_path_.empty() ? TextSink() : job.add_output(cores_path_, "--cores"),
+                      job.table());
     });
   }
 
@@ -278,8 +287,9 @@ class EhhCommand : public HaploCommand {
   }
 
   void run() override {
+    apply_filters(request_.source);
     run_job(request_.source,
-            "Rows:", [&](const TextSink& write) { return trace_ehh(request_, write); });
+            "Rows:", [&](TrackedJob& job) { return trace_ehh(request_, job.table()); });
   }
 
  private:
@@ -298,6 +308,7 @@ class GarudCommand : public HaploCommand {
     add_filters(request_.maf, "Skip SNPs with a lower minor allele frequency (default 0)");
     add_output_options(options, job_options);
     add_run_options(options, request_.source.run);
+    add_tracks_and_shards();
   }
 
   [[nodiscard]] Help help() const override {
@@ -308,8 +319,10 @@ class GarudCommand : public HaploCommand {
   }
 
   void run() override {
+    apply_filters(request_.source);
+    if (run_if_split({request_})) return;
     run_job(request_.source,
-            "Windows:", [&](const TextSink& write) { return scan_garud(request_, write); });
+            "Windows:", [&](TrackedJob& job) { return scan_garud(request_, job.table()); });
   }
 
  private:

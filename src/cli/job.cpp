@@ -27,12 +27,10 @@ bool look_up(const std::string& path, int stream, struct stat& status) {
   return (is_standard_stream(path) ? fstat(stream, &status) : stat(path.c_str(), &status)) == 0;
 }
 
-const std::string& checked_output(const JobOptions& options) {
+std::string checked_output(const std::string& name, const std::vector<std::string>& files_read) {
   struct stat output {};
-  if (!look_up(options.output, STDOUT_FILENO, output) || !S_ISREG(output.st_mode)) {
-    return options.output;
-  }
-  for (const std::string& path : options.files_read) {
+  if (!look_up(name, STDOUT_FILENO, output) || !S_ISREG(output.st_mode)) return name;
+  for (const std::string& path : files_read) {
     struct stat input {};
     if (look_up(path, STDIN_FILENO, input) && input.st_dev == output.st_dev &&
         input.st_ino == output.st_ino) {
@@ -40,7 +38,7 @@ const std::string& checked_output(const JobOptions& options) {
           "The output would overwrite the input '{}'. Give the output another name.", path));
     }
   }
-  return options.output;
+  return name;
 }
 
 bool is_terminal(const std::string& output) {
@@ -61,7 +59,8 @@ void stop_if_pipe_is_closed() {
 
 Job::Job(const JobOptions& options)
     : quiet_(options.quiet),
-      output_(checked_output(options)),
+      files_read_(options.files_read),
+      output_(checked_output(options.output, files_read_)),
       output_is_standard_(is_standard_stream(options.output)),
       output_is_terminal_(is_terminal(options.output)),
       shows_progress_(!options.quiet && isatty(STDERR_FILENO) != 0) {}
@@ -89,8 +88,22 @@ void Job::write(std::string_view text) {
   output_.write(text);
 }
 
+TextSink Job::add_output(const std::string& path, const std::string& option) {
+  SideOutput& added = side_outputs_.emplace_back(checked_output(path, files_read_), option);
+  const auto keep_apart = [&](const OutputFile& other, std::string_view other_option) {
+    if (&other == &added.file || !added.file.collides_with(other)) return;
+    throw UsageError(fmt::format("{} and {} must be different files.", option, other_option));
+  };
+  keep_apart(output_, output_is_standard_ ? "standard output" : "-o");
+  for (const SideOutput& side : side_outputs_) keep_apart(side.file, side.option);
+  return [&added](std::string_view text) { added.file.write(text); };
+}
+
 void Job::finish() {
   erase_status_line();
+  for (SideOutput& side : side_outputs_) side.file.seal();
+  output_.seal();
+  for (SideOutput& side : side_outputs_) side.file.commit();
   output_.commit();
 }
 

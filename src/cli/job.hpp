@@ -2,8 +2,10 @@
 
 #include <chrono>
 #include <cstddef>
+#include <list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "windrow/output.hpp"
@@ -15,6 +17,8 @@ struct JobOptions {
   std::string output;  ///< Empty or "-": standard output.
   bool quiet = false;
   std::vector<std::string> files_read;  ///< The output may be none of them. "-": standard input.
+  /// The version, and the settings that bear on the result. Shards of one job have the same.
+  std::string identity{};
 };
 
 /// One run of a command as the user sees it: the output, the progress bar and the notices.
@@ -29,7 +33,9 @@ class Job {
   /// Sends the notices and the progress of `run` here.
   void watch(RunOptions& run);
   void write(std::string_view text);
-  /// Completes the output.
+  /// Opens another output, named by `option`. Throws UsageError if the job reads or writes it.
+  TextSink add_output(const std::string& path, const std::string& option);
+  /// Completes the outputs: none unless there is room for all.
   void finish();
   /// Prints to standard error, unless the job is quiet.
   void report(std::string_view text) const;
@@ -37,10 +43,20 @@ class Job {
   [[nodiscard]] double seconds() const;
 
  private:
+  struct SideOutput {
+    SideOutput(const std::string& path, std::string named_by)
+        : file(path), option(std::move(named_by)) {}
+
+    OutputFile file;
+    std::string option;
+  };
+
   void tick(const Progress& progress);
 
   bool quiet_;
+  std::vector<std::string> files_read_;
   OutputFile output_;
+  std::list<SideOutput> side_outputs_;
   bool output_is_standard_;
   bool output_is_terminal_;
   std::size_t bytes_written_ = 0;

@@ -10,6 +10,8 @@ int main(int argc, char** argv) {
   add_haplo_commands(commands);
   commands.push_back(make_mk_command());
   commands.push_back(make_coalescent_command());
+  commands.push_back(make_tracks_command());
+  commands.push_back(make_merge_command());
   commands.push_back(make_cate_command());
   commands.push_back(make_devices_command());
   leave_process(run_program(commands, {argv + 1, argv + argc}));

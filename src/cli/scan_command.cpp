@@ -8,6 +8,8 @@
 #include "cli/command.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/progress.hpp"
+#include "cli/shard_options.hpp"
+#include "cli/track_options.hpp"
 #include "cli/values.hpp"
 #include "coalescent/genealogy.hpp"
 
@@ -106,6 +108,8 @@ class ScanCommand : public Command {
  public:
   ScanCommand() {
     add_scan_options(options, job_options, request_);
+    add_track_options(options, job_options, tracks_);
+    add_shard_options(options, shards_);
     request_.jackknife.in_summary = true;
   }
 
@@ -122,11 +126,18 @@ class ScanCommand : public Command {
   }
 
   void run() override {
-    Job job(job_options);
+    if (shards_.shard_bp) return run_split_job(job_options, shards_, {request_});
+    tracks_.candidates.genes = request_.site_class.genes;
+    if (!tracks_.candidates.genes.empty() && tracks_.candidates_path.empty() &&
+        request_.site_class.degeneracy == Degeneracy::any) {
+      throw UsageError("--genes needs --site-class or --candidates.");
+    }
+    TrackedJob job(job_options, tracks_, request_.inputs);
     job.watch(request_.run);
-    const ScanSummary summary = scan(request_, [&](std::string_view text) { job.write(text); });
-    job.finish();
+    const ScanSummary summary = scan(request_, job.table());
+    const CandidateSummary candidates = job.finish_all();
     job.report(format_summary(summary, request_.site_class.degeneracy, job.seconds()));
+    job.report(format_candidates(candidates));
     const std::string intervals = format_intervals(summary.jackknife);
     job.report(intervals);
     if (!intervals.empty() && !request_.jackknife.in_table)
@@ -135,6 +146,8 @@ class ScanCommand : public Command {
 
  private:
   ScanRequest request_;
+  TrackOptions tracks_;
+  ShardOptions shards_;
 };
 
 }  // namespace
@@ -173,7 +186,15 @@ void add_scan_options(OptionSet& options, JobOptions& job, ScanRequest& request)
                  const bool zero = parse_choice(text, {"0fold", "4fold"}) == "0fold";
                  sites.degeneracy = zero ? Degeneracy::zerofold : Degeneracy::fourfold;
                }});
-  add_annotation_options(options, job, sites.genes, sites.reference, sites.code, "site-class");
+  OptionSet annotation;
+  add_annotation_options(annotation, job, sites.genes, sites.reference, sites.code, "site-class");
+  for (Option option : annotation.all()) {
+    if (option.name == "genes") {
+      option.needs.clear();
+      option.help = "GFF3 or GTF, for --site-class; or those or BED, for --candidates";
+    }
+    options.add(std::move(option));
+  }
 
   add_filter_options(options, request.filters);
   add_output_options(options, job);

@@ -26,6 +26,11 @@ struct IhhRules {
   std::int64_t gap_scale_bp;
   std::int64_t max_gap_bp;
 
+  /// Whether a flank of that many steps and bases may not be extended further.
+  [[nodiscard]] bool is_extended(std::size_t steps, std::int64_t bases) const {
+    return (counts_markers ? static_cast<std::int64_t>(steps) : bases) >= max_extend;
+  }
+
   /// Whether a flank that has come from row `core` to row `end` may not be extended further.
   [[nodiscard]] bool is_extended(const Tape& tape, std::size_t core, std::size_t end) const;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/usage.hpp"
+#include "haplotype/haplo_shard.hpp"
 #include "haplotype/job.hpp"
 #include "haplotype/row_writer.hpp"
 #include "haplotype/tape.hpp"
@@ -91,11 +92,14 @@ class GarudScan {
         tapes_(job_.reader().populations().size()),
         tasks_(job_.pool(), ThreadPool::Priority::urgent) {}
 
+  ShardFindings run_shard(const Shard& shard) {
+    job_.keep_to(shard, shard.owned);
+    score();
+    return {job_.contigs(), windows_};
+  }
+
   HaplotypeSummary run() {
-    job_.read(
-        {}, [this](const Marker& /*marker*/) { take(); }, [this] { end_contig(); });
-    while (!tasks_.empty()) collect();
-    job_.scorer().explain(job_.notices());
+    score();
     HaplotypeSummary summary =
         job_.summary({{"rarer than --maf", rare_}, {"in no whole window", left_over_}});
     if (windows_ == 0) {
@@ -110,6 +114,14 @@ class GarudScan {
   }
 
  private:
+  void score() {
+    write_header();
+    job_.read(
+        {}, [this](const Marker& /*marker*/) { take(); }, [this] { end_contig(); });
+    while (!tasks_.empty()) collect();
+    job_.scorer().explain(job_.notices());
+  }
+
   void take() {
     if (!job_.is_common_overall(maf_)) {
       ++rare_;
@@ -151,7 +163,6 @@ class GarudScan {
 
   void collect() {
     const GarudRows rows = tasks_.pop();
-    if (windows_ == 0) write_header();
     write_(rows.text);
     windows_ += rows.windows;
     if (rows.by_gpu) gpu_windows_ += rows.windows;
@@ -184,15 +195,29 @@ class GarudScan {
   OrderedTasks<GarudRows> tasks_;
 };
 
-}  // namespace
-
-HaplotypeSummary scan_garud(const GarudRequest& request, const TextSink& write) {
+void check_garud_request(const GarudRequest& request) {
   constexpr std::int64_t kMostSnps = 100'000'000;
   require_usage(request.windows.size > 0 && request.windows.size <= kMostSnps &&
                     request.windows.step >= 0 && request.windows.step <= kMostSnps,
                 "a window's size and step must be from 1 to the limit of 100,000,000 SNPs.");
   require_usage(request.maf >= 0 && request.maf <= 0.5, "--maf is a frequency from 0 to 0.5.");
+}
+
+}  // namespace
+
+HaplotypeSummary scan_garud(const GarudRequest& request, const TextSink& write) {
+  check_garud_request(request);
   return GarudScan(request, write).run();
+}
+
+void probe_garud(const GarudRequest& request) {
+  check_garud_request(request);
+  const HaplotypeJob unread(request.source);
+}
+
+ShardFindings garud_shard(const GarudRequest& request, const Shard& shard, const TextSink& write) {
+  check_garud_request(request);
+  return GarudScan(request, write).run_shard(shard);
 }
 
 }  // namespace windrow

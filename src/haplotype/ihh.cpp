@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
+#include <optional>
 #include <utility>
 
 #include "core/usage.hpp"
 #include "haplotype/flanks.hpp"
+#include "haplotype/haplo_shard.hpp"
 #include "haplotype/job.hpp"
 #include "haplotype/score_tables.hpp"
 #include "io/genetic_map.hpp"
@@ -45,6 +48,9 @@ HaplotypeSource source_of(const IhhRequest& request, const IhhRules& rules) {
   return source;
 }
 
+/// A shard has not read far enough beyond its cores.
+struct ShortFlank : std::exception {};
+
 class IhhScan {
  public:
   IhhScan(const IhhRequest& request, const IhhRules& rules)
@@ -70,28 +76,53 @@ class IhhScan {
     tracks_.push_back({{query, 1 - query}, ScoreSpool(bins_)});
   }
 
+  /// Throws ShortFlank, before any score is handed on, if `span` is too little to read.
+  IhhFindings run_shard(const Shard& shard, Interval span, const ScoreSink& take_score) {
+    owned_ = shard.owned;
+    is_cut_before_ = span.first > shard.records.first;
+    is_cut_after_ = span.last < shard.records.last;
+    job_.keep_to(shard, span);
+    score();
+    IhhFindings findings{{job_.contigs(), cores_}, {}, map_.unnamed_contig()};
+    for (std::size_t i = 0; i < tracks_.size(); ++i) {
+      findings.tracks.push_back(name_of(tracks_[i], 0));
+      tracks_[i].scores.replay([&](CoreScore core, double /*standardised*/) {
+        if (core.note == CoreNote::sparse_bin) core.note = CoreNote::none;
+        take_score(i, job_.contigs()[core.contig].name, core);
+      });
+    }
+    explain();
+    return findings;
+  }
+
   HaplotypeSummary run(const TextSink& write, const TextSink& write_windows) {
-    job_.read(
-        {}, [this](const Marker& marker) { take(marker); }, [this] { end_contig(); });
-    while (!tasks_.empty()) collect();
+    const bool several = tracks_.size() > 1;
+    if (several && request_.on_populations) request_.on_populations(job_.reader().populations());
+    ScoreTables tables(request_, job_.contigs(), several, write, write_windows);
+    score();
     HaplotypeSummary summary = job_.summary({{"rarer than --maf", rare_}});
     if (cores_ == 0) {
       job_.refuse_empty(summary,
                         "A core is a biallelic SNP, called in every sample, whose minor "
                         "allele reaches --maf.");
     }
-    ScoreTables tables(request_, contigs_, tracks_.size() > 1, write, write_windows);
     for (Track& track : tracks_) tables.add(track.scores, name_of(track, 0));
     tables.finish();
     summary.rows = cores_;
     summary.gpu_rows = gpu_cores_;
     summary.unscored = tables.unscored();
     summary.convention = describe_score();
-    advise(tables);
+    explain();
+    tables.advise(job_.notices());
     return summary;
   }
 
  private:
+  struct Place {
+    std::size_t row;
+    std::int64_t position;
+  };
+
   /// A population, or the query and the reference.
   struct Track {
     std::vector<std::size_t> populations;
@@ -100,6 +131,9 @@ class IhhScan {
     std::size_t next = 0;         ///< The first marker that is in no block yet.
     std::size_t flank_begin = 0;  ///< Where its left flank starts, or earlier.
     std::uint32_t query_haplotypes = 0;
+    Place first{};  ///< Of the contig's markers.
+    Place last{};
+    std::optional<Place> last_core{};
   };
 
   struct Scored {
@@ -107,6 +141,16 @@ class IhhScan {
     std::vector<CoreScore> scores{};
     bool by_gpu = false;
   };
+
+  void score() {
+    job_.read(
+        {}, [this](const Marker& marker) { take(marker); }, [this] { end_contig(); });
+    while (!tasks_.empty()) collect();
+  }
+
+  void require_flank(Place from, Place to) const {
+    if (!rules_.is_extended(to.row - from.row, to.position - from.position)) throw ShortFlank();
+  }
 
   void take(const Marker& marker) {
     const HaplotypeReader& reader = job_.reader();
@@ -124,6 +168,11 @@ class IhhScan {
       facts.first_alt_copies = static_cast<std::uint32_t>(reader.alt_copies(first));
       facts.is_core = is_common(facts.alt_copies, haplotypes, request_.maf);
       if (!facts.is_core && !request_.keep_low_freq && !rules_.across_populations) continue;
+      facts.is_core &= marker.position >= owned_.first && marker.position <= owned_.last;
+      track.last = {track.tape.size(), marker.position};
+      if (track.last.row == 0) track.first = track.last;
+      if (facts.is_core) track.last_core = track.last;
+      if (facts.is_core && is_cut_before_) require_flank(track.first, track.last);
       if (!std::exchange(used, true) && rules_.has_map) {
         facts.centimorgans = map_.centimorgans(job_.contig(), marker.position);
       }
@@ -145,11 +194,11 @@ class IhhScan {
 
   void end_contig() {
     for (Track& track : tracks_) {
+      if (track.last_core && is_cut_after_) require_flank(*track.last_core, track.last);
       submit_blocks(track, true);
       track.tape = {};
       track.next = track.flank_begin = 0;
     }
-    contigs_.push_back({job_.contig(), job_.contig_length()});
   }
 
   void submit_blocks(Track& track, bool contig_is_whole) {
@@ -168,7 +217,7 @@ class IhhScan {
         ++all.end;
       }
       submit(track, {tape.share(all), cores, all, track.query_haplotypes,
-                     static_cast<std::uint32_t>(contigs_.size()), bins_});
+                     static_cast<std::uint32_t>(job_.contigs().size() - 1), bins_});
       track.next = cores.end;
       track.tape.release_before(track.flank_begin);
     }
@@ -208,28 +257,9 @@ class IhhScan {
                        author, source_.ancestral == Ancestral::ref ? "; ALT is derived" : "", unit);
   }
 
-  void advise(const ScoreTables& tables) {
-    Notices& notices = job_.notices();
-    map_.explain(notices);
-    job_.scorer().explain(notices);
-    if (tables.count(CoreNote::no_ancestral) > cores_ / 2) {
-      notices.say("Most cores have no ancestral allele that is REF or ALT. Check --ancestral.");
-    }
-    if (tables.count(CoreNote::edge) > cores_ / 2) {
-      notices.say(
-          "Most cores reach an edge before EHH decays. Give a longer stretch, or score them all "
-          "the "
-          "same with --trunc-ok.");
-    }
-    if (tables.count(CoreNote::gap) > cores_ / 2) {
-      notices.say("Most cores reach a gap before EHH decays. Raise --max-gap if SNPs are sparse.");
-    }
-    if (const std::uint64_t sparse = tables.count(CoreNote::sparse_bin); sparse > 0) {
-      notices.say(fmt::format(
-          "{} of the scores cannot be standardised: no other score in the frequency bin "
-          "differs. Give more of the genome, or fewer --bins.",
-          sparse));
-    }
+  void explain() {
+    map_.explain(job_.notices());
+    job_.scorer().explain(job_.notices());
   }
 
   const IhhRequest& request_;
@@ -239,7 +269,9 @@ class IhhScan {
   HaplotypeJob job_;
   GeneticMap map_;
   std::vector<Track> tracks_;
-  std::vector<ScoredContig> contigs_;
+  Interval owned_{1, limits::kPosition};  ///< Markers outside it are only flanks.
+  bool is_cut_before_ = false;            ///< The contig has records that are not read.
+  bool is_cut_after_ = false;
   std::uint64_t rare_ = 0;
   std::uint64_t cores_ = 0;
   std::uint64_t gpu_cores_ = 0;
@@ -253,6 +285,29 @@ HaplotypeSummary scan_ihh(const IhhRequest& request, const TextSink& write,
   const IhhRules rules(request);
   check_ihh_request(request, rules);
   return IhhScan(request, rules).run(write, write_windows);
+}
+
+void probe_ihh(const IhhRequest& request) {
+  const IhhRules rules(request);
+  check_ihh_request(request, rules);
+  const IhhScan unread(request, rules);
+}
+
+IhhFindings score_shard(const IhhRequest& request, const Shard& shard, const ScoreSink& take) {
+  const IhhRules rules(request);
+  check_ihh_request(request, rules);
+  // A first guess. How far a flank goes, and whether a gap or an edge ends it, depends on the SNPs.
+  constexpr std::int64_t kBasesPerMarker = 2'000;
+  std::int64_t margin =
+      rules.counts_markers ? rules.max_extend * kBasesPerMarker : rules.max_extend * 5 / 4;
+  for (;; margin *= 4) {
+    margin = std::min(margin, limits::kPosition);
+    try {
+      return IhhScan(request, rules).run_shard(shard, shard.widened(margin, margin), take);
+    } catch (const ShortFlank&) {
+      continue;
+    }
+  }
 }
 
 }  // namespace windrow

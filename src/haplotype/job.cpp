@@ -59,6 +59,12 @@ HaplotypeJob::HaplotypeJob(const HaplotypeSource& source)
               notices_),
       selection_(request_, reader_.sites().first_header()) {}
 
+void HaplotypeJob::keep_to(const Shard& shard, Interval span) {
+  selection_.keep_to(shard.contigs, span);
+  reader_.keep_to(shard);
+  is_shard_ = true;
+}
+
 bool HaplotypeJob::is_common_overall(double maf) const {
   std::size_t alt_copies = 0;
   std::size_t haplotypes = 0;
@@ -73,26 +79,27 @@ void HaplotypeJob::read(std::span<const Region> regions, const HaplotypeReader::
                         const std::function<void()>& end_contig) {
   const PositionRules narrow =
       regions.empty() ? PositionRules{} : positions_within(regions, request_);
-  reader_.read(regions.empty() ? selection_.positions() : narrow,
-               regions.empty() ? selection_.regions() : regions, [&](const Marker& marker) {
-                 if (marker.alt == kNoBase) {
-                   ++invariant_;
-                   return;
-                 }
-                 if (reader_.contig() != contig_) {
-                   if (!contig_.empty()) end_contig();
-                   contig_ = reader_.contig();
-                   contig_length_ = reader_.sites().current_input()->header.length_of(contig_);
-                 }
-                 take(marker);
-               });
+  reader_.read(
+      regions.empty() ? selection_.positions() : narrow,
+      regions.empty() ? selection_.wanted() : regions, [&](const Marker& marker) {
+        if (marker.alt == kNoBase) {
+          ++invariant_;
+          return;
+        }
+        if (reader_.contig() != contig_) {
+          if (!contig_.empty()) end_contig();
+          contig_ = reader_.contig();
+          contigs_.push_back({contig_, reader_.sites().current_input()->header.length_of(contig_)});
+        }
+        take(marker);
+      });
   if (!contig_.empty()) end_contig();
 
   std::set<std::string> names(reader_.contigs().begin(), reader_.contigs().end());
   for (const auto& contig : reader_.sites().indexed_contigs()) names.insert(contig.first);
-  selection_.compare_contigs(std::vector(names.begin(), names.end()), notices_);
+  if (!is_shard_) selection_.compare_contigs(std::vector(names.begin(), names.end()), notices_);
   const RecordTally& tally = reader_.tally();
-  if (tally.records() == 0 && regions.empty()) refuse_unusable(request_, tally);
+  if (tally.records() == 0 && regions.empty() && !is_shard_) refuse_unusable(request_, tally);
   report_filters(request_.filters, tally, notices_);
   if (tally[Fate::too_much_missing] > tally[Fate::used] / 10) {
     notices_.say(

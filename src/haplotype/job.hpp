@@ -29,6 +29,9 @@ class HaplotypeJob {
   [[nodiscard]] ThreadPool& pool() { return pool_; }
   [[nodiscard]] Scorer& scorer() { return scorer_; }
 
+  /// Makes `read` keep to `span` of the shard's contigs, and accept that they may hold nothing.
+  void keep_to(const Shard& shard, Interval span);
+
   /// Whether the current marker is common over all populations together.
   [[nodiscard]] bool is_common_overall(double maf) const;
 
@@ -37,9 +40,11 @@ class HaplotypeJob {
   void read(std::span<const Region> regions, const HaplotypeReader::Consumer& take,
             const std::function<void()>& end_contig);
 
-  /// The contig of the SNPs that were last handed on, and its length or 0.
+  /// The contig of the SNPs that were last handed on.
   [[nodiscard]] const std::string& contig() const { return contig_; }
-  [[nodiscard]] std::int64_t contig_length() const { return contig_length_; }
+
+  /// Every contig on which SNPs were handed on, up to that one.
+  [[nodiscard]] const std::vector<ShardFindings::Contig>& contigs() const { return contigs_; }
 
   /// Accounts for every record, given the SNPs that were handed on and not used.
   [[nodiscard]] HaplotypeSummary summary(const std::vector<SkippedRecords>& unused) const;
@@ -55,7 +60,8 @@ class HaplotypeJob {
   HaplotypeReader reader_;
   Selection selection_;
   std::string contig_;
-  std::int64_t contig_length_ = 0;
+  std::vector<ShardFindings::Contig> contigs_;
+  bool is_shard_ = false;
   std::uint64_t invariant_ = 0;
 };
 

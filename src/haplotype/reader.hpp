@@ -31,6 +31,8 @@ class HaplotypeReader {
   }
   [[nodiscard]] const SiteReader& sites() const { return sites_; }
 
+  void keep_to(const Shard& shard) { sites_.keep_to(shard); }
+
   /// Keeps the markers that `positions` keep. If `wanted` is not empty, an index may be used to
   /// pass over the rest. Can be called once.
   void read(const PositionRules& positions, std::span<const Region> wanted,

@@ -1,7 +1,10 @@
 #include "haplotype/score_tables.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string_view>
 
 namespace windrow {
@@ -34,6 +37,7 @@ ScoreTables::ScoreTables(const IhhRequest& request, const std::vector<ScoredCont
               .text(kScoreColumns[static_cast<std::size_t>(request.score)])
               .text("note"));
   end_row(windows_.text("chrom\tstart\tend\tcores\tscored\textreme\tshare\tpeak"));
+  finish();
 }
 
 void ScoreTables::add(ScoreSpool& scores, const std::string& population) {
@@ -87,6 +91,27 @@ void ScoreTables::end_row(RowWriter& table) const {
 void ScoreTables::finish() {
   cores_.flush();
   windows_.flush();
+}
+
+void ScoreTables::advise(const Notices& notices) const {
+  const std::uint64_t half = std::accumulate(notes_.begin(), notes_.end(), std::uint64_t{0}) / 2;
+  if (count(CoreNote::no_ancestral) > half) {
+    notices.say("Most cores have no ancestral allele that is REF or ALT. Check --ancestral.");
+  }
+  if (count(CoreNote::edge) > half) {
+    notices.say(
+        "Most cores reach an edge before EHH decays. Give a longer stretch, or score them all "
+        "the same with --trunc-ok.");
+  }
+  if (count(CoreNote::gap) > half) {
+    notices.say("Most cores reach a gap before EHH decays. Raise --max-gap if SNPs are sparse.");
+  }
+  if (const std::uint64_t sparse = count(CoreNote::sparse_bin); sparse > 0) {
+    notices.say(
+        fmt::format("{} of the scores cannot be standardised: no other score in the frequency bin "
+                    "differs. Give more of the genome, or fewer --bins.",
+                    sparse));
+  }
 }
 
 std::vector<SkippedRecords> ScoreTables::unscored() const {

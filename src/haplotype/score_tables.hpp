@@ -6,31 +6,29 @@
 #include <string>
 #include <vector>
 
+#include "core/notices.hpp"
 #include "haplotype/flanks.hpp"
 #include "haplotype/row_writer.hpp"
 #include "haplotype/score_spool.hpp"
+#include "sites/shard.hpp"
 #include "windrow/haplo.hpp"
 
 namespace windrow {
 
-struct ScoredContig {
-  std::string name;
-  std::int64_t length;  ///< 0 if unknown.
-};
+using ScoredContig = ShardFindings::Contig;
 
 /// Prints the table of cores and the table of windows, population by population.
 class ScoreTables {
  public:
-  /// `names_populations` adds the column `pop`.
+  /// Writes the headers. `names_populations` adds the column `pop`.
   ScoreTables(const IhhRequest& request, const std::vector<ScoredContig>& contigs,
               bool names_populations, const TextSink& write_cores, const TextSink& write_windows);
 
   void add(ScoreSpool& scores, const std::string& population);
   void finish();
 
-  [[nodiscard]] std::uint64_t count(CoreNote note) const {
-    return notes_[static_cast<std::size_t>(note)];
-  }
+  /// Says why, if many cores have no score or some no standardised one.
+  void advise(const Notices& notices) const;
   [[nodiscard]] std::vector<SkippedRecords> unscored() const;
 
  private:
@@ -43,6 +41,9 @@ class ScoreTables {
     double peak = kNotAvailable;
   };
 
+  [[nodiscard]] std::uint64_t count(CoreNote note) const {
+    return notes_[static_cast<std::size_t>(note)];
+  }
   void add_core(const CoreScore& score, double standardised);
   void add_to_window(const CoreScore& score, double standardised);
   void close_window(const Window& window);

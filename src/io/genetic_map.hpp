@@ -28,6 +28,11 @@ class GeneticMap {
   /// no map for the contig, in any usual spelling, or if that is flat.
   double centimorgans(const std::string& contig, std::int64_t position);
 
+  /// The contig for which a map that names none has been used, or "".
+  [[nodiscard]] std::string unnamed_contig() const {
+    return curves_.contains("") ? curves_.at("").user : "";
+  }
+
   /// Mentions the positions that were beyond the ends.
   void explain(Notices& notices) const;
 

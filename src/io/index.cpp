@@ -81,6 +81,15 @@ class CheckedIndex {
     return lookup;
   }
 
+  IndexSurvey survey() {
+    IndexSurvey survey;
+    std::vector<IndexSurvey::Contig>& found = survey.contigs.emplace();
+    for (const IndexedContig& contig : contigs_) {
+      found.push_back({contig.name, {position_at(contig, contig.begin), contig.last_position}});
+    }
+    return survey;
+  }
+
  private:
   void check_both_ends() {
     if (!contigs_.empty()) {
@@ -190,10 +199,10 @@ std::vector<IndexedContig> read_index(const std::string& path) {
   return parse_index(bytes);
 }
 
-}  // namespace
-
-IndexLookup look_up_regions(const std::string& path, std::span<const Region> wanted) {
-  IndexLookup unused;
+/// What `ask` makes of the first index beside `path` that fits it.
+template <class Answer, class Ask>
+Answer ask_index(const std::string& path, const Ask& ask) {
+  Answer unused;
   struct stat data {};
   if (path == "-" || ::stat(path.c_str(), &data) != 0 || !S_ISREG(data.st_mode)) return unused;
   for (const auto& [suffix, option] : {std::pair(".csi", "-f"), std::pair(".tbi", "-f -t")}) {
@@ -202,7 +211,8 @@ IndexLookup look_up_regions(const std::string& path, std::span<const Region> wan
     if (::stat(index_path.c_str(), &index) != 0 || !S_ISREG(index.st_mode)) continue;
     try {
       if (index.st_mtime < data.st_mtime) throw UnusableIndex("is older than the file");
-      return CheckedIndex(path, read_index(index_path)).look_up(wanted);
+      CheckedIndex checked(path, read_index(index_path));
+      return ask(checked);
     } catch (const UnusableIndex& problem) {
       unused.notice = fmt::format(
           "{}: the index {}, so all of {} is read. Make it again with: bcftools index {} {}",
@@ -210,6 +220,17 @@ IndexLookup look_up_regions(const std::string& path, std::span<const Region> wan
     }
   }
   return unused;
+}
+
+}  // namespace
+
+IndexLookup look_up_regions(const std::string& path, std::span<const Region> wanted) {
+  return ask_index<IndexLookup>(path,
+                                [wanted](CheckedIndex& index) { return index.look_up(wanted); });
+}
+
+IndexSurvey survey_index(const std::string& path) {
+  return ask_index<IndexSurvey>(path, [](CheckedIndex& index) { return index.survey(); });
 }
 
 }  // namespace windrow

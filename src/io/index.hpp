@@ -28,4 +28,17 @@ struct IndexLookup {
 /// the file is never used.
 IndexLookup look_up_regions(const std::string& path, std::span<const Region> wanted);
 
+struct IndexSurvey {
+  struct Contig {
+    std::string name;
+    Interval records;  ///< From the first record to a position after which none begins.
+  };
+
+  std::optional<std::vector<Contig>> contigs;  ///< In file order. Unset without a usable index.
+  std::string notice;                          ///< Why an index that exists was not used.
+};
+
+/// The contigs that have records, by the same index.
+IndexSurvey survey_index(const std::string& path);
+
 }  // namespace windrow

@@ -173,6 +173,23 @@ struct OutputFile::State {
     buffer.clear();
   }
 
+  /// A file's device and inode or, if it does not exist yet, its folder's and its name.
+  using Identity = std::tuple<dev_t, ino_t, std::string>;
+
+  static Identity identity_of(const fs::path& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) == 0) return {status.st_dev, status.st_ino, ""};
+    ::stat((path.parent_path() / ".").c_str(), &status);
+    return {status.st_dev, status.st_ino, path.filename()};
+  }
+
+  [[nodiscard]] Identity identity() const {
+    if (temporary != nullptr) return identity_of(target);
+    struct stat status {};
+    ::fstat(descriptor, &status);
+    return {status.st_dev, status.st_ino, ""};
+  }
+
   std::string name;  ///< For messages.
   fs::path target;
   Slot* temporary = nullptr;  ///< Null when writing in place.
@@ -207,14 +224,24 @@ void OutputFile::write(std::string_view text) {
   }
 }
 
-void OutputFile::commit() {
+void OutputFile::seal() {
   state_->flush();
+  if (state_->descriptor < 0) return;
   // A network file system may report a full disk only now.
   if (::close(std::exchange(state_->descriptor, -1)) != 0 && errno != EINTR) state_->fail(errno);
+}
+
+void OutputFile::commit() {
+  seal();
   if (Slot* temporary = state_->temporary) {
     if (std::rename(temporary->path.data(), state_->target.c_str()) != 0) state_->fail(errno);
     temporary->armed = false;
   }
+}
+
+bool OutputFile::collides_with(const OutputFile& other) const {
+  static const State::Identity nowhere = State::identity_of("/dev/null");
+  return state_->identity() == other.state_->identity() && state_->identity() != nowhere;
 }
 
 void OutputFile::discard_all() noexcept {

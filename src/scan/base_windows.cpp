@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "scan/genome_blocks.hpp"
 #include "scan/windows.hpp"
@@ -14,8 +15,11 @@ namespace {
 
 class Grid final : public WindowMaker {
  public:
-  Grid(BaseWindows windows, Interval span)
-      : size_(windows.size_bp), step_(windows.step_bp > 0 ? windows.step_bp : size_), span_(span) {}
+  Grid(BaseWindows windows, Interval span, Shard shard)
+      : size_(windows.size_bp),
+        step_(windows.step_bp > 0 ? windows.step_bp : size_),
+        span_(span),
+        shard_(std::move(shard)) {}
 
   WindowEdges edges(const std::string& /*contig*/, std::span<const Site> /*sites*/) override {
     return {1, size_, step_, {}};
@@ -31,12 +35,12 @@ class Grid final : public WindowMaker {
   }
 
   void advance(const Contig& contig, WindowOutput& output) override {
-    if (contig.first_site == 0) return;
+    const Interval bases = bases_to_cover(contig);
+    if (bases.first == 0) return;
     if (start_ == 0) {
-      start_ =
-          1 + (std::max<std::int64_t>(contig.first_site - size_, 0) + step_ - 1) / step_ * step_;
+      start_ = 1 + (std::max<std::int64_t>(bases.first - size_, 0) + step_ - 1) / step_ * step_;
     }
-    for (; start_ <= contig.last_site; start_ += step_) {
+    for (; start_ <= bases.last; start_ += step_) {
       const Interval window{start_, start_ + size_ - 1};
       if (window.last > contig.last_site && !contig.complete) break;
       output.emit(contig, window.overlap(span_));
@@ -46,9 +50,19 @@ class Grid final : public WindowMaker {
   }
 
  private:
+  /// From the first site to the last. Beyond a cut there may be sites that another shard reads.
+  [[nodiscard]] Interval bases_to_cover(const Contig& contig) const {
+    Interval bases{contig.first_site, contig.last_site};
+    if (shard_.contigs.empty() || shard_.contigs.front() != contig.name) return bases;
+    if (shard_.owned.first > 1) bases.first = shard_.owned.first + size_ - 1;
+    if (shard_.owned.last < limits::kPosition) bases.last = shard_.owned.last;
+    return bases;
+  }
+
   std::int64_t size_;
   std::int64_t step_;
   Interval span_;
+  Shard shard_;
   std::int64_t start_ = 0;  ///< Of the contig's next window; 0 before its first.
 };
 
@@ -112,8 +126,9 @@ class WholeGenome final : public WindowMaker {
 
 }  // namespace
 
-std::unique_ptr<WindowMaker> make_base_windows(BaseWindows windows, Interval span) {
-  return std::make_unique<Grid>(windows, span);
+std::unique_ptr<WindowMaker> make_base_windows(BaseWindows windows, Interval span,
+                                               const Shard* shard) {
+  return std::make_unique<Grid>(windows, span, shard == nullptr ? Shard{} : *shard);
 }
 
 std::unique_ptr<WindowMaker> make_contig_windows(Interval span) {

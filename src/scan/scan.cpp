@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <optional>
 #include <set>
 #include <utility>
@@ -18,6 +19,7 @@
 #include "scan/genome_blocks.hpp"
 #include "scan/null_table.hpp"
 #include "scan/request.hpp"
+#include "scan/scan_shard.hpp"
 #include "scan/selection.hpp"
 #include "scan/table_writer.hpp"
 #include "scan/window_engine.hpp"
@@ -62,9 +64,9 @@ void check_request(const ScanRequest& request) {
 namespace {
 
 std::unique_ptr<WindowMaker> make_windows(const Windows& windows, const Selection& selection,
-                                          GenomeBlocks* blocks) {
+                                          GenomeBlocks* blocks, const Shard* shard) {
   if (const auto* bases = std::get_if<BaseWindows>(&windows))
-    return make_base_windows(*bases, selection.span());
+    return make_base_windows(*bases, selection.span(), shard);
   if (const auto* snps = std::get_if<SnpWindows>(&windows)) return make_snp_windows(*snps);
   if (std::holds_alternative<RegionWindows>(windows))
     return make_region_windows(selection.regions());
@@ -74,7 +76,7 @@ std::unique_ptr<WindowMaker> make_windows(const Windows& windows, const Selectio
 
 class Scan {
  public:
-  Scan(const ScanRequest& request, const TextSink& write)
+  Scan(const ScanRequest& request, const TextSink& write, const Shard* shard = nullptr)
       : request_(request),
         write_(write),
         callable_(request.callable),
@@ -86,7 +88,8 @@ class Scan {
         blocks_(request.jackknife.block_bp, format_),
         maker_(make_windows(
             request.windows, selection_,
-            request.jackknife.in_summary || request.jackknife.in_table ? &blocks_ : nullptr)),
+            request.jackknife.in_summary || request.jackknife.in_table ? &blocks_ : nullptr,
+            shard)),
         reference_check_(request.site_class.reference) {
     if (callable_ == Callable::automatic &&
         reader_.first_header().format == InputFormat::alignment) {
@@ -107,11 +110,36 @@ class Scan {
     if (request.null.replicates > 0) null_.emplace(request, format_, pool_, notices_, write);
   }
 
+  Callable probe(std::span<const std::string> contigs) {
+    selection_.compare_contigs(contigs, notices_);
+    is_probe_ = true;
+    try {
+      read();
+    } catch (const Probed&) {
+    }
+    return callable_;
+  }
+
+  /// Leaves out the complaints that only the whole input can justify.
+  ShardFindings run_shard(const Shard& shard) {
+    const auto* grid = std::get_if<BaseWindows>(&request_.windows);
+    selection_.keep_to(shard.contigs, shard.widened(0, grid == nullptr ? 0 : grid->size_bp - 1));
+    reader_.keep_to(shard);
+    read();
+    reference_check_.conclude(notices_);
+    engine_->finish(reader_.indexed_contigs());
+    if (tally_.sites > 0) report_filters(request_.filters, tally_, notices_);
+    ShardFindings findings{{}, tally_.sites};
+    for (const Contig& contig : engine_->contigs()) {
+      findings.contigs.push_back(
+          {contig.name, contig.length,
+           contig.first_site == 0 ? Interval{} : Interval{contig.first_site, contig.last_site}});
+    }
+    return findings;
+  }
+
   ScanSummary run() {
-    const bool needs_sites = maker_->needs_sites() || selection_.reference() != nullptr;
-    reader_.read(selection_.positions(), selection_.regions(), needs_sites ? nullptr : &plan_,
-                 [this](SummedBatch summed) { take(std::move(summed)); });
-    if (!engine_) start_table();
+    read();
     selection_.compare_contigs(contigs_with_records(), notices_);
     if (tally_.sites == 0) explain_no_sites();
     reference_check_.conclude(notices_);
@@ -136,6 +164,16 @@ class Scan {
   }
 
  private:
+  /// Ends the reading of a probe.
+  struct Probed : std::exception {};
+
+  void read() {
+    const bool needs_sites = maker_->needs_sites() || selection_.reference() != nullptr;
+    reader_.read(selection_.positions(), selection_.wanted(), needs_sites ? nullptr : &plan_,
+                 [this](SummedBatch summed) { take(std::move(summed)); });
+    if (!engine_) start_table();
+  }
+
   void take(SummedBatch summed) {
     tally_ += summed.batch.tally;
     if (selection_.reference() != nullptr) compare_with_reference(summed.batch);
@@ -175,6 +213,7 @@ class Scan {
       if (tally_.sites > 0 || detector_.has_seen_enough() || reader_.skipped_opening())
         notices_.say(detector_.explain(coding::name_of_class(request_.site_class.degeneracy)));
     }
+    if (is_probe_) throw Probed();
     format_.listed = callable_ == Callable::listed;
     table_.emplace(format_, pool_, null_ ? null_->sink() : write_);
     engine_.emplace(*maker_, plan_, selection_.positions(),
@@ -202,6 +241,7 @@ class Scan {
   const ScanRequest& request_;
   const TextSink& write_;
   Callable callable_;
+  bool is_probe_ = false;
   Notices notices_;
   ThreadPool pool_;
   SiteReader reader_;
@@ -224,6 +264,17 @@ class Scan {
 ScanSummary scan(const ScanRequest& request, const TextSink& write) {
   check_request(request);
   return Scan(request, write).run();
+}
+
+Callable probe_scan(const ScanRequest& request, std::span<const std::string> contigs) {
+  check_request(request);
+  const TextSink unused = [](std::string_view) {};
+  return Scan(request, unused).probe(contigs);
+}
+
+ShardFindings scan_shard(const ScanRequest& request, const Shard& shard, const TextSink& write) {
+  check_request(request);
+  return Scan(request, write, &shard).run_shard(shard);
 }
 
 }  // namespace windrow

@@ -123,6 +123,20 @@ void Selection::keep_only(CallableMask mask) {
   }
 }
 
+void Selection::keep_to(std::span<const std::string> contigs, Interval span) {
+  if (contigs.empty()) return;
+  for (const std::string& contig : contigs) of_shard_.push_back({contig, contig, {span}});
+  keep_only(bases_of(of_shard_));
+  if (!positions_.regions) return;
+  for (Region& region : of_shard_) {
+    const auto asked = positions_.regions->find(region.contig);
+    region.pieces = asked == positions_.regions->end()
+                        ? std::vector<Interval>()
+                        : intersect(asked->second.intervals(), region.pieces);
+    if (region.pieces.empty()) region.pieces = {{1, 1}};  // As little as can be asked for.
+  }
+}
+
 void Selection::choose_regions(const ScanRequest& request, std::span<const std::string> declared) {
   const auto* file = std::get_if<RegionWindows>(&request.windows);
   if (file != nullptr) regions_ = read_regions(file->path, file->feature);

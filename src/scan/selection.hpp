@@ -34,6 +34,14 @@ class Selection {
   /// Those of --regions, clipped to --region, or else --region alone. Empty: everything.
   [[nodiscard]] std::span<const Region> regions() const { return regions_; }
 
+  /// What an index is asked for: `regions`, or a shard's share of them. Empty: everything.
+  [[nodiscard]] std::span<const Region> wanted() const {
+    return of_shard_.empty() ? regions_ : of_shard_;
+  }
+
+  /// Leaves out all but `span` of these contigs. With no contigs, it changes nothing.
+  void keep_to(std::span<const std::string> contigs, Interval span);
+
   /// Whether there is anything for `compare_contigs` to do.
   [[nodiscard]] bool names_contigs() const { return !namings_.empty(); }
 
@@ -57,6 +65,7 @@ class Selection {
   std::unique_ptr<FastaFile> reference_;
   Interval span_;
   std::vector<Region> regions_;
+  std::vector<Region> of_shard_;
   std::vector<Naming> namings_;
 };
 

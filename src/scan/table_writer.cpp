@@ -26,6 +26,7 @@ TableWriter::TableWriter(TableFormat format, ThreadPool& pool, const TextSink& w
       write_(write),
       defined_(format_.columns.size()),
       printing_(pool, ThreadPool::Priority::urgent) {
+  write_(header());  // At once, so that a sink can refuse the columns before a long run.
   if (!format_.long_format) return;
   const auto label = [this](std::string_view statistic, const std::string& population) {
     long_labels_.push_back('\t' + std::string(statistic) + '\t' +
@@ -107,7 +108,6 @@ TableWriter::Printed TableWriter::print(const Batch& batch) const {
 
 void TableWriter::write_oldest() {
   const Printed printed = printing_.pop();
-  if (written_ == 0 && early_.empty()) write_(header());
   for (std::size_t i = 0; i < defined_.size(); ++i)
     defined_[i] = std::max(defined_[i], printed.defined[i]);
 
@@ -132,7 +132,6 @@ void TableWriter::poll() {
 
 void TableWriter::finish() {
   if (!batch_.windows.empty()) submit();
-  if (windows_ == 0) write_(header());
   while (!printing_.empty()) write_oldest();
 }
 

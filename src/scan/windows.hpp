@@ -14,6 +14,7 @@
 #include "io/regions.hpp"
 #include "scan/ledger.hpp"
 #include "scan/window_table.hpp"
+#include "sites/shard.hpp"
 #include "sums/segments.hpp"
 #include "windrow/limits.hpp"
 #include "windrow/scan.hpp"
@@ -79,8 +80,9 @@ class WindowMaker {
                       WindowOutput& /*output*/) {}
 };
 
-/// Windows are clipped to `span`.
-std::unique_ptr<WindowMaker> make_base_windows(BaseWindows windows, Interval span);
+/// Windows are clipped to `span`. Those of a `shard` are as `scan_shard` says.
+std::unique_ptr<WindowMaker> make_base_windows(BaseWindows windows, Interval span,
+                                               const Shard* shard = nullptr);
 std::unique_ptr<WindowMaker> make_contig_windows(Interval span);
 /// Keeps a pointer to `blocks`, which may be null.
 std::unique_ptr<WindowMaker> make_genome_window(Interval span, GenomeBlocks* blocks);

@@ -17,7 +17,7 @@ namespace windrow {
 namespace {
 
 /// Knows the inputs' total size, unless one is a pipe. Throws if one cannot be read.
-Progress starting_progress(const std::vector<std::string>& paths) {
+Progress starting_progress(std::span<const std::string> paths) {
   Progress progress;
   bool known = true;
   for (const std::string& path : paths) {
@@ -45,7 +45,15 @@ SiteReader::SiteReader(const ScanRequest& request, ThreadPool& pool, Notices& no
       progress_(starting_progress(request.inputs)),
       back_ends_(request.run.backend, pool.size()),
       next_input_(std::make_shared<Input>(request.inputs.front())),
+      end_input_(request.inputs.size()),
       cohort_(request, next_input_->header.samples, std::move(members)) {}
+
+void SiteReader::keep_to(const Shard& shard) {
+  opened_ = shard.first_input;
+  end_input_ = shard.end_input;
+  progress_ = starting_progress(std::span(request_.inputs).subspan(opened_, end_input_ - opened_));
+  if (opened_ > 0) next_input_ = std::make_shared<Input>(request_.inputs[opened_]);
+}
 
 void SiteReader::read(const PositionRules& positions, std::span<const Region> wanted,
                       const SumPlan* plan, const Consumer& consume) {
@@ -54,7 +62,7 @@ void SiteReader::read(const PositionRules& positions, std::span<const Region> wa
   plan_ = plan;
   consume_ = &consume;
   builder_.emplace(positions);
-  prepare(*next_input_, request_.inputs.front());
+  prepare(*next_input_, request_.inputs[opened_]);
   skipped_opening_ = next_input_->indexed;
 
   OrderedTasks<Step> steps(pool_, ThreadPool::Priority::normal);
@@ -131,7 +139,7 @@ void SiteReader::prepare(Input& input, const std::string& path) {
 
 bool SiteReader::submit_next(OrderedTasks<Step>& steps) {
   if (!next_input_) {
-    if (opened_ == request_.inputs.size()) return false;
+    if (opened_ == end_input_) return false;
     next_input_ = std::make_shared<Input>(request_.inputs[opened_]);
     prepare(*next_input_, request_.inputs[opened_]);
     return true;

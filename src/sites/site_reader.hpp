@@ -17,6 +17,7 @@
 #include "sites/chunk_sizer.hpp"
 #include "sites/cohort.hpp"
 #include "sites/input.hpp"
+#include "sites/shard.hpp"
 #include "sites/stitcher.hpp"
 #include "windrow/scan.hpp"
 
@@ -41,6 +42,9 @@ class SiteReader {
   /// Makes each record a site of its own, with its haplotypes. Call it before `read`, which then
   /// takes no plan, and only with Backend::cpu.
   void keep_haplotypes(Phasing phasing) { phasing_ = phasing; }
+
+  /// Makes `read` pass over the inputs that are not the shard's. `first_header` is then no more.
+  void keep_to(const Shard& shard);
 
   /// The input of the batch that the consumer is getting.
   [[nodiscard]] std::shared_ptr<const Input> current_input() const { return stitched_input_; }
@@ -86,7 +90,8 @@ class SiteReader {
   Progress progress_;
   BackEnds back_ends_;
   std::shared_ptr<Input> next_input_;  ///< The one that chunks are being cut from.
-  std::size_t opened_ = 0;             ///< Inputs prepared so far.
+  std::size_t opened_ = 0;             ///< Inputs prepared or passed over so far.
+  std::size_t end_input_;
   Cohort cohort_;
   std::map<std::string, std::int64_t> indexed_contigs_;
   std::uint64_t gpu_text_bytes_ = 0;

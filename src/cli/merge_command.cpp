@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "cli/command.hpp"
+#include "cli/option_groups.hpp"
+#include "cli/progress.hpp"
+#include "cli/track_options.hpp"
+#include "windrow/shards.hpp"
+
+namespace windrow::cli {
+namespace {
+
+class MergeCommand : public Command {
+ public:
+  MergeCommand() {
+    options.begin_group("Inputs");
+    options.add({.name = "parts",
+                 .kind = Option::Kind::arguments,
+                 .placeholder = "PART",
+                 .help = "What each --shard of one job wrote, in any order",
+                 .set = [&](const std::string& path) {
+                   request_.parts.push_back(path);
+                   job_options.files_read.push_back(path);
+                 }});
+    add_output_options(options, job_options);
+    options.add({.name = "cores",
+                 .placeholder = "FILE",
+                 .help = "For a haplo job with --window: write the row of each core as well, here",
+                 .set = [&](const std::string& path) { cores_path_ = path; }});
+    add_track_options(options, job_options, tracks_);
+  }
+
+  [[nodiscard]] Help help() const override {
+    return {.name = "merge",
+            .summary = "The table of a job that ran as shards, the same as a single run's",
+            .details =
+                "Example:\n"
+                "  windrow haplo ihs chr*.bcf --split contig --shard 1 -o 1.part  # and 2, 3, ...\n"
+                "  windrow merge *.part -o ihs.tsv\n"};
+  }
+
+  void run() override {
+    TrackedJob job(job_options, tracks_, {});
+    RunOptions run;
+    job.watch(run);
+    request_.on_notice = run.on_notice;
+    merge_shards(request_, job.table(),
+                 cores_path_.empty() ? TextSink() : job.add_output(cores_path_, "--cores"));
+    const CandidateSummary candidates = job.finish_all();
+    job.report(fmt::format("Parts:    {}\nTime:     {}\n{}", request_.parts.size(),
+                           format_duration(job.seconds()), format_candidates(candidates)));
+  }
+
+ private:
+  MergeRequest request_;
+  std::string cores_path_;
+  TrackOptions tracks_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_merge_command() {
+  return std::make_unique<MergeCommand>();
+}
+
+}  // namespace windrow::cli

@@ -1,0 +1,54 @@
+#include "cli/shard_options.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <limits>
+
+#include "cli/progress.hpp"
+#include "cli/values.hpp"
+
+namespace windrow::cli {
+
+void add_shard_options(OptionSet& options, ShardOptions& shards) {
+  options.begin_group("Shards (windrow merge joins their parts)");
+  options.add({.name = "split",
+               .placeholder = "SIZE|contig",
+               .help = "Divide the job into shards of about this size, and list them",
+               .set =
+                   [&](const std::string& text) {
+                     shards.shard_bp = lower_case(text) == "contig" ? 0 : parse_bases(text);
+                   },
+               .excludes = {{"candidates"}, {"bedgraph"}, {"cores"}}});
+  options.add({.name = "shard",
+               .placeholder = "N",
+               .help = "Run that shard, and write its part",
+               .set =
+                   [&](const std::string& text) {
+                     shards.number = static_cast<std::size_t>(
+                         parse_count(text, 1, std::numeric_limits<std::int32_t>::max()));
+                   },
+               .needs = "split"});
+}
+
+void run_split_job(const JobOptions& options, const ShardOptions& shards, ShardedJob work) {
+  for (const std::string& path : options.files_read) {
+    std::error_code absent;
+    if (path != "-" && !std::filesystem::is_fifo(path, absent)) continue;
+    throw UsageError(fmt::format("shards cannot share the pipe '{}'. Write it to a file.", path));
+  }
+  Job job(options);
+  job.watch(work.run_options());
+  work.shard_bp = shards.shard_bp.value_or(0);
+  work.identity = options.identity;
+  const TextSink write = [&job](std::string_view text) { job.write(text); };
+  const std::size_t count =
+      shards.number == 0 ? list_shards(work, write) : run_shard(work, shards.number, write);
+  job.finish();
+  job.report(shards.number == 0
+                 ? fmt::format("Shards:   {}; run each with --shard N -o N.part\n", count)
+                 : fmt::format("Shard:    {} of {}\nTime:     {}\n", shards.number, count,
+                               format_duration(job.seconds())));
+}
+
+}  // namespace windrow::cli

@@ -1,0 +1,122 @@
+#include "cli/track_options.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "cli/progress.hpp"
+#include "cli/values.hpp"
+
+namespace windrow::cli {
+namespace {
+
+double parse_top_share(const std::string& text) {
+  const bool percent = text.ends_with('%');
+  const char* const end = text.data() + text.size() - (percent ? 1 : 0);
+  double value = 0;
+  const bool is_number = std::from_chars(text.data(), end, value).ptr == end;
+  if (percent) value /= 100;
+  if (is_number && value > 0 && value <= 1) return value;
+  throw UsageError(fmt::format("'{}' is not a share of the rows, such as 1% or 0.01.", text));
+}
+
+Extreme parse_extreme(const std::string& text) {
+  const std::string choice = parse_choice(text, {"high", "low", "abs", "absolute"});
+  if (choice == "high") return Extreme::high;
+  return choice == "low" ? Extreme::low : Extreme::absolute;
+}
+
+TrackOptions::Graph parse_graph(const std::string& text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos || sign == 0 || sign + 1 == text.size()) {
+    throw UsageError(fmt::format("'{}' is not COLUMN=FILE, such as pi=pi.bedgraph.", text));
+  }
+  return {text.substr(0, sign), text.substr(sign + 1)};
+}
+
+}  // namespace
+
+void add_track_options(OptionSet& options, JobOptions& job, TrackOptions& tracks,
+                       const std::string& needs) {
+  Candidates& candidates = tracks.candidates;
+  const auto add = [&](const char* name, const char* placeholder, const char* help,
+                       const std::function<void(const std::string&)>& set) {
+    options.add(
+        {.name = name, .placeholder = placeholder, .help = help, .set = set, .needs = needs});
+  };
+  options.begin_group("Candidates and tracks");
+  options.add({.name = "candidates",
+               .placeholder = "FILE",
+               .help = "Write the top rows of a column here, as merged regions",
+               .set = [&](const std::string& path) { tracks.candidates_path = path; }});
+  add("by", "COLUMN", "That column, such as fst.AFR.EUR (default for haplo: its score)",
+      [&](const std::string& name) { candidates.column = name; });
+  add("top", "SHARE", "Of the rows with a value, such as 0.5% (default 1%)",
+      [&](const std::string& text) { candidates.fraction = parse_top_share(text); });
+  add("extreme", "high|low|abs", "Default: where a sweep puts the statistic",
+      [&](const std::string& text) { candidates.extreme = parse_extreme(text); });
+  add("join", "SIZE", "Merge across gaps up to this (default 0; for SNPs 50kb)",
+      [&](const std::string& text) { candidates.join_bp = text == "0" ? 0 : parse_bases(text); });
+  if (options.find("genes") == nullptr) {
+    add("genes", "FILE", "Name the genes in each candidate, from GFF3, GTF or BED",
+        [&](const std::string& path) {
+          candidates.genes = path;
+          job.files_read.push_back(path);
+        });
+  }
+  options.add(
+      {.name = "bedgraph",
+       .kind = Option::Kind::list,
+       .placeholder = "COLUMN=FILE",
+       .help = "Write a column as bedGraph, for IGV; may be repeated",
+       .set = [&](const std::string& text) { tracks.graphs.push_back(parse_graph(text)); }});
+}
+
+TrackRequest open_tracks(Job& job, const TrackOptions& tracks) {
+  RunOptions run;
+  job.watch(run);
+  TrackRequest request{tracks.candidates, {}, run.on_notice};
+  if (!tracks.candidates_path.empty()) {
+    request.candidates.write = job.add_output(tracks.candidates_path, "--candidates");
+  }
+  for (const TrackOptions::Graph& graph : tracks.graphs) {
+    request.bedgraphs.push_back(
+        {job.add_output(graph.path, "--bedgraph " + graph.column), graph.column});
+  }
+  return request;
+}
+
+std::string format_candidates(const CandidateSummary& summary) {
+  if (summary.values == 0) return "";
+  const bool absolute = summary.extreme == Extreme::absolute;
+  return fmt::format("Top:      {0}, from {1} of {2} with {3}{4}{3} {5} {6:.9g}\n",
+                     format_count(summary.regions, "region"), summary.outliers,
+                     format_count(summary.values, "row"), absolute ? "|" : "", summary.column,
+                     summary.extreme == Extreme::low ? "<=" : ">=", summary.threshold + 0.0);
+}
+
+TrackedJob::TrackedJob(const JobOptions& options, const TrackOptions& tracks,
+                       const std::vector<std::string>& inputs)
+    : Job(options) {
+  if (tracks.candidates_path.empty() && tracks.graphs.empty()) return;
+  tracks_.emplace(open_tracks(*this, tracks)).expect_inputs(inputs);
+}
+
+TextSink TrackedJob::table() {
+  return [this](std::string_view text) {
+    if (tracks_) tracks_->write(text);
+    write(text);
+  };
+}
+
+void TrackedJob::expect_populations(const std::vector<std::string>& names) {
+  if (tracks_) tracks_->expect_populations(names);
+}
+
+CandidateSummary TrackedJob::finish_all() {
+  CandidateSummary summary = tracks_ ? tracks_->finish() : CandidateSummary{};
+  finish();
+  return summary;
+}
+
+}  // namespace windrow::cli

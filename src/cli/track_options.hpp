@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/job.hpp"
+#include "cli/option.hpp"
+#include "windrow/tracks.hpp"
+
+namespace windrow::cli {
+
+struct TrackOptions {
+  struct Graph {
+    std::string column;
+    std::string path;
+  };
+
+  std::string candidates_path;  ///< Empty: no candidates.
+  Candidates candidates;
+  std::vector<Graph> graphs;
+};
+
+/// --candidates, --by, --top, --extreme, --join, --bedgraph and, unless the command has it,
+/// --genes. Those that shape the candidates go only with the option `needs`, unless that is empty.
+void add_track_options(OptionSet& options, JobOptions& job, TrackOptions& tracks,
+                       const std::string& needs = "candidates");
+
+/// A job whose table also feeds the tracks that were asked for, if any.
+class TrackedJob : public Job {
+ public:
+  /// Opens every output and reads the genes. `inputs` are the variants that the table will be of.
+  TrackedJob(const JobOptions& options, const TrackOptions& tracks,
+             const std::vector<std::string>& inputs);
+
+  [[nodiscard]] TextSink table();
+  void expect_populations(const std::vector<std::string>& names);
+  /// Writes the tracks, and completes all outputs.
+  CandidateSummary finish_all();
+
+ private:
+  std::optional<TrackWriter> tracks_;
+};
+
+/// The request for `tracks`, with an output of `job` for each file that they name.
+TrackRequest open_tracks(Job& job, const TrackOptions& tracks);
+
+/// A line for the summary, or nothing if candidates were not asked for.
+std::string format_candidates(const CandidateSummary& summary);
+
+}  // namespace windrow::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/interval.hpp"
+#include "windrow/limits.hpp"
+
+namespace windrow {
+
+/// The share of a job that one process does. It keeps the job's whole request, so that populations
+/// and the denominator are chosen from the job's first input.
+struct Shard {
+  std::size_t first_input = 0;
+  std::size_t end_input = 0;
+  std::vector<std::string> contigs{};  ///< Empty: all that those inputs hold.
+  /// Where its windows start, or its cores lie. Less than everything only on a lone contig.
+  Interval owned{1, limits::kPosition};
+  /// On that contig, no record that the job wants begins outside this.
+  Interval records{1, limits::kPosition};
+
+  [[nodiscard]] Interval widened(std::int64_t before, std::int64_t after) const {
+    return {std::max<std::int64_t>(owned.first - before, 1),
+            std::min(owned.last + after, limits::kPosition)};
+  }
+};
+
+/// What a shard saw, besides its rows.
+struct ShardFindings {
+  struct Contig {
+    std::string name;
+    std::int64_t length = 0;  ///< 0 if unknown.
+    Interval sites{};         ///< From the first to the last, in a scan.
+  };
+
+  std::vector<Contig> contigs;  ///< May include neighbours that an index led through.
+  std::uint64_t used = 0;       ///< Sites, cores or windows. A job with none at all fails.
+};
+
+}  // namespace windrow

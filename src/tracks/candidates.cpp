@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <initializer_list>
+
+#include "tracks/gene_index.hpp"
+#include "tracks/track.hpp"
+
+namespace windrow::tracks {
+namespace {
+
+constexpr std::int64_t kJoinSnpsBp = 50'000;
+
+Extreme usual_extreme(std::string_view column) {
+  const std::string_view statistic = column.substr(0, column.find('.'));
+  const auto is_one_of = [statistic](std::initializer_list<std::string_view> stems) {
+    return std::any_of(stems.begin(), stems.end(), [statistic](std::string_view stem) {
+      return statistic.starts_with(stem) &&
+             (statistic.size() == stem.size() || statistic[stem.size()] == '_');
+    });
+  };
+  if (statistic.ends_with("_p") || statistic.ends_with("_q") ||
+      is_one_of({"segregating", "pi", "theta_w", "tajima_d", "fu_li", "fay_wu_h", "zeng_e",
+                 "haplotypes", "h2_h1"})) {
+    return Extreme::low;
+  }
+  return is_one_of({"ihs", "nsl", "peak"}) ? Extreme::absolute : Extreme::high;
+}
+
+/// Greater is further out.
+double extremity(double value, Extreme tail) {
+  return tail == Extreme::low ? -value : tail == Extreme::absolute ? std::abs(value) : value;
+}
+
+/// The least extremity of the top fraction of `values`, which are not empty.
+double least_of_top(std::vector<double> values, double fraction) {
+  // 7% of 100 is 7, although the product of the doubles is a little more.
+  const double share = fraction * static_cast<double>(values.size()) * (1 - 1e-14);
+  const auto last = values.begin() + static_cast<std::ptrdiff_t>(std::ceil(share)) - 1;
+  std::nth_element(values.begin(), last, values.end(), std::greater<>());
+  return *last;
+}
+
+struct Candidate {
+  Interval span;
+  std::uint64_t outliers;
+  const Point* peak;
+};
+
+}  // namespace
+
+CandidateSummary write_candidates(const Track& track, const Candidates& request, GeneIndex* genes) {
+  const Extreme tail =
+      request.extreme == Extreme::usual ? usual_extreme(track.name) : request.extreme;
+  std::vector<double> values;
+  for (const Point& point : track.points) {
+    if (!std::isnan(point.value)) values.push_back(extremity(point.value, tail));
+  }
+  CandidateSummary summary{track.name, tail, values.size()};
+  const double least = values.empty() ? 0 : least_of_top(std::move(values), request.fraction);
+  summary.threshold = tail == Extreme::low ? -least : least;
+
+  const std::int64_t join_bp = request.join_bp.value_or(track.of_snps ? kJoinSnpsBp : 0);
+  std::vector<Candidate> candidates;
+  for (const Point& point : track.points) {
+    if (std::isnan(point.value) || extremity(point.value, tail) < least) continue;
+    if (candidates.empty() || candidates.back().peak->contig != point.contig ||
+        point.span.first - candidates.back().span.last - 1 > join_bp) {
+      candidates.push_back({point.span, 0, &point});
+    }
+    Candidate& open = candidates.back();
+    open.span.last = std::max(open.span.last, point.span.last);
+    if (extremity(point.value, tail) > extremity(open.peak->value, tail)) open.peak = &point;
+    ++open.outliers;
+    ++summary.outliers;
+  }
+  summary.regions = candidates.size();
+
+  request.write(fmt::format("chrom\tstart\tend\toutliers\tpeak_start\tpeak_end\tpeak_value{}\n",
+                            genes == nullptr ? "" : "\tgenes"));
+  for (const Candidate& one : candidates) {
+    const std::string& contig = track.contigs[one.peak->contig];
+    request.write(fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}{}\n", contig, one.span.first,
+                              one.span.last, one.outliers, one.peak->span.first,
+                              one.peak->span.last, one.peak->value,
+                              genes == nullptr ? "" : '\t' + genes->overlapping(contig, one.span)));
+  }
+  return summary;
+}
+
+}  // namespace windrow::tracks
