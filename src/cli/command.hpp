@@ -41,6 +41,7 @@ std::unique_ptr<Command> make_scan_command();
 /// Their names have two words, such as "haplo ihs".
 void add_haplo_commands(Commands& commands);
 std::unique_ptr<Command> make_mk_command();
+void add_series_commands(Commands& commands);
 std::unique_ptr<Command> make_coalescent_command();
 std::unique_ptr<Command> make_tracks_command();
 std::unique_ptr<Command> make_merge_command();

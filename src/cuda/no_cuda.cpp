@@ -3,6 +3,7 @@
 #include "coalescent/work.hpp"
 #include "cuda/gpu.hpp"
 #include "haplotype/strip.hpp"
+#include "series/back_end.hpp"
 
 namespace windrow {
 namespace {
@@ -25,6 +26,17 @@ DecodedChunk decode_on_gpu(const RawChunk& /*chunk*/, const DecodeContext& /*con
                            const SumPlan* /*plan*/) {
   refuse();
 }
+
+std::unique_ptr<series::GpuBackEnd> series::make_gpu_back_end(CUstream_st* /*stream*/) {
+  refuse();
+}
+
+void* series::detail::allocate_on_device(std::size_t /*rows*/, std::size_t /*length*/,
+                                         std::size_t /*value_bytes*/) {
+  refuse();
+}
+
+void series::detail::FreeOnDevice::operator()(void* /*data*/) const noexcept {}
 
 namespace coalescent {
 

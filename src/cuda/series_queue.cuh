@@ -1,0 +1,98 @@
+#pragma once
+
+// What the kernels of series/ share.
+
+#include <cstring>
+
+#include "cuda/launch.cuh"
+#include "series/back_end.hpp"
+
+namespace windrow::series {
+
+/// Device memory that is kept between calls, so that a call allocates only if it needs more.
+class DeviceRoom {
+ public:
+  /// What it held is lost. Freeing waits for the work that may still use it.
+  template <class T>
+  T* take(std::size_t count) {
+    if (count * sizeof(T) > bytes_) {
+      data_.reset();
+      bytes_ = 0;
+      data_.reset(detail::allocate_on_device(1, count, sizeof(T)));
+      bytes_ = count * sizeof(T);
+    }
+    return static_cast<T*>(data_.get());
+  }
+
+ private:
+  std::unique_ptr<void, detail::FreeOnDevice> data_;
+  std::size_t bytes_ = 0;
+};
+
+struct Queue {
+  cudaStream_t stream = nullptr;
+  DeviceRoom work;  ///< For one task at a time.
+  DeviceRoom marks;
+  DeviceRoom offsets;
+};
+
+template <class T>
+void enqueue(Queue& queue, const GroupedJob<T>& task);
+template <class T, class Rule>
+void enqueue(Queue& queue, const ScanJob<T, Rule>& job);
+template <class T>
+void enqueue(Queue& queue, const ReduceJob<T>& job);
+template <class T>
+void enqueue(Queue& queue, const RankJob<T>& job);
+View<const std::uint64_t> find_runs(Queue& queue, View<const std::int32_t> keys);
+
+inline constexpr unsigned kThreads = 256;
+
+/// For a kernel whose blocks stride over `count` items.
+inline unsigned grid_for(std::size_t count) {
+  return static_cast<unsigned>(std::min<std::size_t>(count, 0x7FFFFFFF));
+}
+
+/// Applies a shuffle of doubles to each part of a sum.
+template <class Sum, class Shuffle>
+__device__ Sum shuffled(Sum sum, Shuffle shuffle) {
+  if constexpr (std::is_same_v<Sum, Wide>) {
+    return {shuffle(sum.high), shuffle(sum.low)};
+  } else {
+    return {shuffle(rounded(sum))};
+  }
+}
+
+/// Calls `body(row, index)` for `count` items of each row, in kTeam adjoining threads each.
+template <unsigned kTeam, class Body>
+__global__ void __launch_bounds__(kThreads)
+    rows_kernel(std::size_t rows, std::size_t count, const __grid_constant__ Body body) {
+  for (std::size_t i = thread_number() / kTeam; i < rows * count; i += thread_count() / kTeam) {
+    const std::size_t row = i < count ? 0 : i / count;
+    body(row, i - row * count);
+  }
+}
+
+template <unsigned kTeam = 1, class Body>
+void for_rows(Queue& queue, std::size_t rows, std::size_t count, const Body& body) {
+  launch<rows_kernel<kTeam, Body>>(queue.stream, {rows * count * kTeam, kThreads}, rows, count,
+                                   body);
+}
+
+template <class Sum>
+struct RaiseLevel {
+  Pyramid<Sum> pyramid;
+  unsigned level;
+  __device__ void operator()(std::size_t row, std::size_t index) const {
+    pyramid.raise(row, level, index);
+  }
+};
+
+template <class Sum>
+void raise(Queue& queue, const Pyramid<Sum>& pyramid, std::size_t rows, std::size_t most_blocks) {
+  for (unsigned level = 1; most_blocks >> level != 0; ++level) {
+    for_rows(queue, rows, pyramid.blocks >> level, RaiseLevel<Sum>{pyramid, level});
+  }
+}
+
+}  // namespace windrow::series

@@ -1,0 +1,221 @@
+// The scan of series/scans.hpp in one pass. A tile stays in shared memory while its block waits for
+// earlier tiles' totals. As in CUB's scans, blocks are taken to start in order.
+
+#include <cuda_pipeline_primitives.h>
+
+#include "cuda/series_queue.cuh"
+
+namespace windrow::series {
+namespace {
+
+static_assert(kThreads == kTileChunks && kFan == kLanes && kRungs <= kTileStrips);
+
+constexpr unsigned kAllLanes = DeviceWarp::kAll;
+/// A word of the ladder that is still to be written. Every word tells for itself, so none needs a
+/// fence.
+constexpr long long kPending = -1;
+
+__device__ void publish(double* slot, double value) {
+  *reinterpret_cast<volatile double*>(slot) = std::isnan(value) ? kNa : value;
+}
+__device__ void publish(Wide* slot, Wide value) {
+  publish(&slot->high, value.high);
+  publish(&slot->low, value.low);
+}
+
+__device__ double await(const double* slot) {
+  long long bits = 0;
+  while ((bits = *reinterpret_cast<const volatile long long*>(slot)) == kPending) {
+  }
+  return __longlong_as_double(bits);
+}
+__device__ Wide await(const Wide* slot) {
+  return {await(&slot->high), await(&slot->low)};
+}
+
+/// What a thread moves at a time.
+template <class T>
+struct alignas(16) Pack {
+  static constexpr unsigned kValues = 16 / sizeof(T);
+  T values[kValues];
+};
+
+constexpr unsigned kChunkPacks = 8;
+
+/// A warp's values. A gap after each chunk keeps the lanes on different banks.
+template <class T>
+struct Strip {
+  static constexpr unsigned kValues = kFan * kChunk<T>;
+  Pack<T> chunks[kFan][kChunkPacks + 1];
+
+  __device__ Pack<T>& pack(unsigned i) { return chunks[i / kChunkPacks][i % kChunkPacks]; }
+  __device__ T& value(unsigned i) {
+    return pack(i / Pack<T>::kValues).values[i % Pack<T>::kValues];
+  }
+  __device__ static bool whole(const T* at, unsigned count) {
+    return count == kValues && reinterpret_cast<std::uintptr_t>(at) % 16 == 0;
+  }
+
+  __device__ void load(const T* from, unsigned count, unsigned lane) {
+    if (whole(from, count)) {
+#pragma unroll
+      for (unsigned k = 0; k < kChunkPacks; ++k) {
+        const unsigned i = k * kLanes + lane;
+        __pipeline_memcpy_async(&pack(i), from + i * Pack<T>::kValues, 16);
+      }
+    } else {
+#pragma unroll 4
+      for (unsigned i = lane; i < kValues; i += kLanes) {
+        if (i < count) {
+          __pipeline_memcpy_async(&value(i), from + i, sizeof(T));
+        } else {
+          value(i) = 0;
+        }
+      }
+    }
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncwarp();
+  }
+
+  __device__ void store(T* to, unsigned count, unsigned lane) {
+    __syncwarp();
+    if (whole(to, count)) {
+#pragma unroll
+      for (unsigned k = 0; k < kChunkPacks; ++k) {
+        reinterpret_cast<Pack<T>*>(to)[k * kLanes + lane] = pack(k * kLanes + lane);
+      }
+    } else {
+#pragma unroll 4
+      for (unsigned i = lane; i < count; i += kLanes) to[i] = value(i);
+    }
+  }
+};
+
+template <bool kWrite, class T, class Rule, class State>
+__device__ State sweep(const Rule& rule, Pack<T>* chunk, State state) {
+#pragma unroll 4
+  for (unsigned k = 0; k < kChunkPacks; ++k) {
+    Pack<T> pack = chunk[k];
+#pragma unroll
+    for (T& value : pack.values) {
+      const State before = state;
+      state = rule.step(state, value);
+      if (kWrite) value = static_cast<T>(rule.result(before, state));
+    }
+    if (kWrite) chunk[k] = pack;
+  }
+  return state;
+}
+
+/// A warp's share of the ladder: lane 0 gets what the tile takes from one rung. A total for the
+/// rung above goes out at once, or each would wait for the one before it.
+template <class Rule, class State>
+__device__ State climb(const Rule& rule, const Ladder& ladder, State* totals, std::size_t tile,
+                       unsigned rung, unsigned tile_log) {
+  const unsigned lane = DeviceWarp().lane();
+  const unsigned unit_log = tile_log + kFanLog * rung;
+  const State* own = totals + ladder.slot(tile, rung);
+  State part = lane < Ladder::taken(tile, rung) ? await(own - 1 - lane) : State{};
+#pragma unroll
+  for (unsigned log = 0; log < kFanLog; ++log) {
+    const State earlier =
+        shuffled(part, [log](double word) { return __shfl_down_sync(kAllLanes, word, 1 << log); });
+    part = join(rule, earlier, part, unit_log + log);
+  }
+  if (lane == 0 && ladder.completes(tile, rung + 1)) {
+    publish(totals + ladder.slot(tile, rung + 1), join(rule, part, await(own), unit_log));
+  }
+  return part;
+}
+
+#if __CUDA_ARCH__ >= 900
+constexpr unsigned kResidentTiles = 6;
+#else
+constexpr unsigned kResidentTiles = 1;
+#endif
+
+template <class T, class Rule>
+__global__ void __launch_bounds__(kThreads, kResidentTiles)
+    scan_kernel(const __grid_constant__ ScanJob<T, Rule> job, const __grid_constant__ Ladder ladder,
+                typename Rule::State* all_totals, std::size_t first_item) {
+  using State = typename Rule::State;
+  constexpr unsigned kStripLog = kChunkLog<T> + kFanLog;
+  __shared__ Strip<T> strips[kTileStrips];
+  __shared__ State strip_totals[kTileStrips];
+  __shared__ State parts[kRungs];
+  const unsigned lane = DeviceWarp().lane();
+  const unsigned warp = threadIdx.x / kLanes;
+
+  // The rules of one tile run together, so that all but one find it in the cache.
+  const std::size_t item = first_item + blockIdx.x;
+  const std::size_t place = job.count == 1 ? item : item / job.count;
+  const auto number = static_cast<unsigned>(item - place * job.count);
+  const std::size_t row = place < ladder.tiles ? 0 : place / ladder.tiles;
+  const std::size_t tile = place - row * ladder.tiles;
+  const Rule& rule = job.rules[number];
+  State* totals = all_totals + (row * job.count + number) * ladder.slots;
+  const std::size_t start = min(tile * kTile<T> + warp * Strip<T>::kValues, job.in.length);
+  const auto count =
+      static_cast<unsigned>(min(std::size_t{Strip<T>::kValues}, job.in.length - start));
+
+  Strip<T>& strip = strips[warp];
+  if (count > 0) strip.load(job.in.row(row) + start, count, lane);
+  const bool seeded = Rule::kStartsAtFirst && tile == 0 && threadIdx.x == 0;
+  const T seed = seeded ? strip.value(0) : 0;
+  State state = State{} + double{seed};
+  if (count > 0) state = sweep<false>(rule, strip.chunks[lane], state);
+#pragma unroll
+  for (unsigned log = 0; log < kFanLog; ++log) {
+    const State earlier =
+        shuffled(state, [log](double word) { return __shfl_up_sync(kAllLanes, word, 1 << log); });
+    if (lane >= 1U << log) state = join(rule, earlier, state, kChunkLog<T> + log);
+  }
+  if (lane == kLanes - 1) strip_totals[warp] = state;
+  state = shuffled(state, [](double word) { return __shfl_up_sync(kAllLanes, word, 1); });
+  __syncthreads();
+
+  if (threadIdx.x == kThreads - 1 && ladder.completes(tile, 0)) {
+    State total{};
+    for (const State& part : strip_totals) total = join(rule, total, part, kStripLog);
+    publish(totals + ladder.slot(tile, 0), total);
+  }
+  if (warp < ladder.rungs) {
+    const State part = climb(rule, ladder, totals, tile, warp, kTileLog<T>);
+    if (lane == 0) parts[warp] = part;
+  }
+  __syncthreads();
+  if (count == 0) return;
+
+  State carry = ladder.carry(rule, parts, tile, kTileLog<T>);
+  for (unsigned i = 0; i < warp; ++i) carry = join(rule, carry, strip_totals[i], kStripLog);
+  state = join(rule, carry, lane == 0 ? State{} : state, kChunkLog<T>, lane);
+  sweep<true>(rule, strip.chunks[lane], seeded ? State{} + double{seed} : state);
+  if (seeded) strip.value(0) = seed;
+  strip.store(job.out_row(row, number) + start, count, lane);
+}
+
+}  // namespace
+
+template <class T, class Rule>
+void enqueue(Queue& queue, const ScanJob<T, Rule>& job) {
+  using State = typename Rule::State;
+  const Ladder ladder(divide_up(job.in.length, kTile<T>));
+  const std::size_t series = job.in.rows * job.count;
+  State* totals = queue.work.take<State>(series * ladder.slots);
+  if (ladder.slots > 0) {
+    check(cudaMemsetAsync(totals, kPending, series * ladder.slots * sizeof(State), queue.stream));
+  }
+  for (std::size_t done = 0, blocks = 0; done < series * ladder.tiles; done += blocks) {
+    blocks = grid_for(series * ladder.tiles - done);
+    scan_kernel<<<blocks, kThreads, 0, queue.stream>>>(job, ladder, totals, done);
+    check(cudaGetLastError());
+  }
+}
+
+template void enqueue(Queue&, const ScanJob<float, Adding<float>>&);
+template void enqueue(Queue&, const ScanJob<double, Adding<double>>&);
+template void enqueue(Queue&, const ScanJob<float, Smoothing>&);
+template void enqueue(Queue&, const ScanJob<double, Smoothing>&);
+
+}  // namespace windrow::series

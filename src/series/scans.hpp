@@ -1,0 +1,145 @@
+#pragma once
+
+// Cumulative sums and exponential averages, as one scan in a fixed order:
+//
+//   a chunk   128 bytes of values, in turn         (a thread of the GPU, a SIMD lane of the CPU)
+//   a strip   32 chunks, by Kogge and Stone's scan (a warp)
+//   a tile    8 strips, in turn                    (a block of threads)
+//   a ladder  over the tiles, whose rungs hold the totals of 1, 32, 1024 ... tiles
+//
+// A tile takes what precedes it from at most 31 totals on each rung. Unlike a decoupled look-back,
+// which takes whatever is ready, that repeats in every bit, and no tile waits for a long chain.
+//
+// A rule has a State, steps it over one value, and fades it over a power of two of zeros. The
+// average's affine maps all have one slope, so only their offsets need scanning.
+
+#include <array>
+#include <bit>
+
+#include "series/arithmetic.hpp"
+#include "windrow/series.hpp"
+
+namespace windrow::series {
+
+inline constexpr unsigned kFanLog = 5;
+inline constexpr unsigned kFan = 1 << kFanLog;
+inline constexpr unsigned kTileStrips = 8;
+inline constexpr unsigned kTileChunks = kFan * kTileStrips;
+/// Enough for 2^42 values in a row.
+inline constexpr unsigned kRungs = 6;
+
+template <class T>
+inline constexpr unsigned kChunkLog = sizeof(T) == 4 ? 5 : 4;
+template <class T>
+inline constexpr unsigned kChunk = 1 << kChunkLog<T>;
+template <class T>
+inline constexpr unsigned kTileLog = kChunkLog<T> + 8;
+template <class T>
+inline constexpr unsigned kTile = 1 << kTileLog<T>;
+static_assert(kTile<float> == kChunk<float> * kTileChunks);
+
+template <class T>
+struct Adding {
+  using State = SumOf<T>;
+  static constexpr bool kStartsAtFirst = false;
+  bool exclusive = false;
+
+  [[nodiscard]] WINDROW_HD State step(State state, double value) const { return state + value; }
+  [[nodiscard]] WINDROW_HD State fade(State state, unsigned /*log*/) const { return state; }
+  [[nodiscard]] WINDROW_HD double result(State before, State after) const {
+    return rounded(exclusive ? before : after);
+  }
+};
+
+struct Smoothing {
+  using State = double;
+  /// The state before the first value, and the first result, are that value.
+  static constexpr bool kStartsAtFirst = true;
+  double gain;
+  /// (1 - gain)^(2^i), each rounded once, so that errors do not grow with the period.
+  std::array<double, kTileLog<float> + kRungs * kFanLog> powers;
+
+  /// `period` is at least 2.
+  static Smoothing of_period(std::size_t period);
+
+  [[nodiscard]] WINDROW_HD double step(double state, double value) const {
+    return state * powers[0] + value * gain;
+  }
+  /// An infinity outlasts a power that has become zero.
+  [[nodiscard]] WINDROW_HD double fade(double state, unsigned log) const {
+    return std::isinf(state) ? state : state * powers[log];
+  }
+  [[nodiscard]] WINDROW_HD double result(double /*before*/, double after) const { return after; }
+};
+
+/// Rules for one pass over the input. Rule k writes row r to row `r * rows_apart + rows[k]`.
+template <class T, class Rule>
+struct ScanJob {
+  static constexpr unsigned kMostRules = Rule::kStartsAtFirst ? 8 : 1;
+  View<const T> in;
+  View<T> out;
+  std::size_t rows_apart;
+  unsigned count;
+  std::array<Rule, kMostRules> rules;
+  std::array<std::size_t, kMostRules> rows;
+
+  [[nodiscard]] WINDROW_HD T* out_row(std::size_t row, unsigned rule) const {
+    return out.row(row * rows_apart + rows[rule]);
+  }
+};
+
+/// The state after `earlier` and then `later`, which stands for 2^log values.
+template <class Rule, class State>
+WINDROW_HD State join(const Rule& rule, State earlier, State later, unsigned log) {
+  return rule.fade(earlier, log) + later;
+}
+
+/// The same where `later` stands for `count * 2^log` values, and `count < kFan`.
+template <class Rule, class State>
+WINDROW_HD State join(const Rule& rule, State earlier, State later, unsigned log, unsigned count) {
+  WINDROW_UNROLL
+  for (unsigned bit = 0; bit < kFanLog; ++bit) {
+    if ((count >> bit & 1) != 0) earlier = rule.fade(earlier, log + bit);
+  }
+  return earlier + later;
+}
+
+/// Where the totals of one series lie, in an array of `slots`.
+struct Ladder {
+  std::size_t tiles = 0;
+  std::size_t slots = 0;
+  unsigned rungs = 0;
+  std::array<std::size_t, kRungs + 1> starts{};
+
+  explicit Ladder(std::size_t tile_count) : tiles(tile_count) {
+    for (; rungs < kRungs && (tiles - 1) >> kFanLog * rungs != 0; ++rungs) {
+      starts[rungs + 1] = slots += tiles >> kFanLog * rungs;
+    }
+  }
+
+  /// The total on `rung` that `tile` is part of. Only complete ones have room.
+  [[nodiscard]] WINDROW_HD std::size_t slot(std::size_t tile, unsigned rung) const {
+    return starts[rung] + (tile >> kFanLog * rung);
+  }
+  /// How many totals just before that one the tile takes.
+  [[nodiscard]] static WINDROW_HD unsigned taken(std::size_t tile, unsigned rung) {
+    return (tile >> kFanLog * rung) % kFan;
+  }
+  /// Whether `tile` is the last part of a total on `rung`, and so the one to write it.
+  [[nodiscard]] WINDROW_HD bool completes(std::size_t tile, unsigned rung) const {
+    return rung < rungs && ((tile + 1) & ((std::size_t{1} << kFanLog * rung) - 1)) == 0;
+  }
+
+  /// The state before `tile`, from what it takes on each rung.
+  template <class Rule, class State>
+  [[nodiscard]] WINDROW_HD State carry(const Rule& rule, const State* parts, std::size_t tile,
+                                       unsigned tile_log) const {
+    State state{};
+    for (unsigned rung = rungs; rung-- > 0;) {
+      state = join(rule, state, parts[rung], tile_log + kFanLog * rung, taken(tile, rung));
+    }
+    return state;
+  }
+};
+
+}  // namespace windrow::series

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+
+#include "core/thread_pool.hpp"
+
+namespace windrow::series {
+
+/// Parallel loops, in which the calling thread takes part. Small ones start no thread.
+class Workers {
+ public:
+  using Body = std::function<void(std::size_t begin, std::size_t end)>;
+
+  explicit Workers(unsigned threads) : threads_(threads == 0 ? available_threads() : threads) {}
+
+  [[nodiscard]] unsigned size() const { return threads_; }
+
+  /// Calls `body` on ranges that cover [0, count), where an item is about `cost` values of work.
+  /// Ranges start in order, so one may wait for those before it.
+  void for_each(std::size_t count, std::size_t cost, const Body& body);
+
+ private:
+  unsigned threads_;
+  std::optional<ThreadPool> pool_;
+};
+
+}  // namespace windrow::series
