@@ -7,10 +7,8 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$(cd "$1" && pwd)
 shift
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-cp "$root"/test_data/{sample.vcf.gz,populations.tsv} .
+temporary=$(mktemp -d)
+trap 'rm -rf "$temporary"' EXIT
 unset CFLAGS CXXFLAGS LDFLAGS CMAKE_BUILD_TYPE CMAKE_EXPORT_COMPILE_COMMANDS
 
 # Empty if the build has no CUDA back end.
@@ -107,15 +105,17 @@ tarball() {
 }
 
 deb() {
-  local library owner depends
+  local depends libraries owners owner
   pack DEB .deb
   dpkg-deb --extract "$package" deb
   check_prefix deb/usr
   quietly apt-get install --simulate "$package"
   depends=" $(dpkg-deb --field "$package" Depends),"
-  for library in $(objdump -p deb/usr/bin/windrow | awk '$1 == "NEEDED" { print $2 }'); do
-    owner=$(dpkg-query --search "*/$(gcc -print-multiarch)/$library" | awk -F : 'NR == 1 { print $1 }')
-    [[ $depends == *" $owner"[\ ,]* ]] || fail "The package needs $library, but not $owner."
+  mapfile -t libraries < <(objdump -p deb/usr/bin/windrow |
+    awk -v folder="$(gcc -print-multiarch)" '$1 == "NEEDED" { print "*/" folder "/" $2 }')
+  owners=$(dpkg-query --search "${libraries[@]}" | cut -d : -f 1)
+  for owner in $owners; do
+    [[ $depends == *" $owner"[\ ,]* ]] || fail "The package does not depend on $owner."
   done
 }
 
@@ -141,7 +141,18 @@ fetched() {
 }
 
 (($# > 0)) || set -- installed tarball deb fetched
+jobs=()
 for way in "$@"; do
-  "$way"
-  echo "$way: works, at $SECONDS s"
+  (
+    work=$temporary/$way
+    mkdir "$work"
+    cd "$work"
+    cp "$root"/test_data/{sample.vcf.gz,populations.tsv} .
+    "$way"
+    echo "$way: works, at $SECONDS s"
+  ) &
+  jobs+=($!)
 done
+failures=0
+for job in "${jobs[@]}"; do wait "$job" || ((++failures)); done
+((failures == 0))
