@@ -23,6 +23,7 @@ target_compile_options(windrow_cli PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 if(WINDROW_SANITIZE)
   # Leaks are reported by an exit handler.
   target_compile_definitions(windrow_cli PRIVATE WINDROW_FULL_EXIT)
+  target_compile_options(windrow_cli PRIVATE -O0)
 endif()
 
 add_executable(windrow main.cpp)

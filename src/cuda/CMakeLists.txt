@@ -7,6 +7,23 @@ if(NOT WINDROW_HAS_CUDA)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
+if(WINDROW_UNITY)
+  # CMake cannot batch CUDA sources. A unit is also a module that the driver loads whole, so those
+  # of series and simulate stay apart from the rest.
+  set(rest ${sources})
+  set(sources "")
+  set(unit_names series simulate rest)
+  set(unit_patterns "/series_[^/]*$" "/(coalescent|simulate)_[^/]*$" ".")
+  foreach(name pattern IN ZIP_LISTS unit_names unit_patterns)
+    set(members ${rest})
+    list(FILTER members INCLUDE REGEX "${pattern}")
+    list(FILTER rest EXCLUDE REGEX "${pattern}")
+    list(TRANSFORM members REPLACE ".+" "#include \"\\0\"")
+    list(JOIN members "\n" includes)
+    file(CONFIGURE OUTPUT ${name}.cu CONTENT "@includes@\n" @ONLY)
+    list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
+  endforeach()
+endif()
 add_library(windrow_cuda OBJECT ${sources})
 target_include_directories(windrow_cuda PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(windrow_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON

@@ -4,7 +4,6 @@
 namespace windrow {
 namespace {
 
-constexpr unsigned kBlockThreads = 128;
 constexpr std::size_t kSharedBytes = 48 << 10;  // What every GPU grants a block unasked.
 static_assert((kGpuGroups + 1) * sizeof(CallTally) <= kSharedBytes);
 

@@ -13,6 +13,8 @@
 
 namespace windrow {
 
+constexpr unsigned kBlockThreads = 128;
+
 /// A chunk's text on the device, and where its newlines are.
 struct DeviceText {
   const char* text;

@@ -9,8 +9,6 @@
 namespace windrow {
 namespace {
 
-constexpr unsigned kBlockThreads = 128;
-
 struct SumJob {
   const Piece* pieces;
   const std::size_t* offsets;

@@ -11,7 +11,6 @@
 namespace windrow {
 namespace {
 
-constexpr unsigned kBlockThreads = 128;
 constexpr unsigned kScanThreads = 1024;
 
 /// Expanding waits on memory, so it wants many warps. Turing has room for 1,024 threads.
