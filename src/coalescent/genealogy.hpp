@@ -42,15 +42,18 @@ struct TreeModel {
   std::uint32_t leaves;
   const Epoch* epochs;
 
-  [[nodiscard]] WINDROW_HD StreamKey key(std::uint32_t replicate, std::uint32_t stream) const {
-    return {seed, replicate, leaves, stream};
+  // The streams of a replicate. Of a fixed number of mutations, each has its own.
+  [[nodiscard]] WINDROW_HD StreamKey tree_key(std::uint32_t replicate) const {
+    return {seed, replicate, leaves, 0};
+  }
+  [[nodiscard]] WINDROW_HD StreamKey poisson_key(std::uint32_t replicate) const {
+    return {seed, replicate, leaves, 1};
+  }
+  [[nodiscard]] WINDROW_HD StreamKey mutation_key(std::uint32_t replicate,
+                                                  std::uint32_t site) const {
+    return {seed, replicate, leaves, 2 + site};
   }
 };
-
-/// The streams of a replicate. Of a fixed number of mutations, each has its own.
-inline constexpr std::uint32_t kTreeStream = 0;
-inline constexpr std::uint32_t kPoissonStream = 1;
-inline constexpr std::uint32_t kFirstMutationStream = 2;
 
 /// A Warp of one lane, for a thread that works alone.
 struct Solo {
@@ -168,7 +171,7 @@ WINDROW_HD void grow(Warp warp, const TreeModel& model, std::uint32_t replicate,
     tree.carriers[leaf] = leaf < copies ? 1 : 0;
     tree.lineages[leaf] = static_cast<std::uint32_t>(leaf);
   }
-  const StreamKey key = model.key(replicate, kTreeStream);
+  const StreamKey key = model.tree_key(replicate);
 #ifndef __CUDA_ARCH__
   if constexpr (kLanesOf<Warp> == 1) {
     draw_all_mergers(key, tree);

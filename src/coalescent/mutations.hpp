@@ -3,6 +3,7 @@
 // Mutations on a tree, for host and device. The tests of neutrality need only how many copies
 // carry each.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -57,15 +58,27 @@ struct SiteCounts {
   }
 };
 
-/// The branch at a distance along all of them.
-WINDROW_HD std::uint32_t branch_at(const Tree& tree, double distance) {
-  std::uint32_t low = 0;
-  for (std::uint32_t span = tree.root; span > 1; span -= span / 2)
-    low += tree.reach[low + span / 2 - 1] <= distance ? span / 2 : 0;
-  return low;
+/// The branches on which `kCount` mutations, numbered from `first`, make one of their proposals: at
+/// a uniform point of the whole tree. Several searches at once hide each other's waits for memory.
+template <std::uint32_t kCount>
+WINDROW_HD std::array<std::uint32_t, kCount> propose(StreamKey first, std::uint32_t proposal,
+                                                     const Tree& tree) {
+  std::array<double, kCount> distances;
+  for (std::uint32_t i = 0; i < kCount; ++i, ++first.individual)
+    distances[i] = to_uniform(philox(first, proposal).first) * tree.reach[tree.root - 1];
+  std::array<std::uint32_t, kCount> branches{};
+  for (std::uint32_t span = tree.root; span > 1; span -= span / 2) {
+    const double* const middle = tree.reach + span / 2 - 1;
+    WINDROW_UNROLL
+    for (std::uint32_t i = 0; i < kCount; ++i)
+      branches[i] += static_cast<std::uint32_t>(middle[branches[i]] <= distances[i]) * (span / 2);
+  }
+  return branches;
 }
 
-/// The same along the branches of the sample alone, for a `share` of their length. It is slow.
+inline constexpr std::uint32_t kProposedAtOnce = 8;
+
+/// The branch at a `share` of the length of the sample's own genealogy. It is slow.
 WINDROW_HD std::uint32_t sampled_branch_at(const Tree& tree, std::uint32_t copies, double share) {
   double distance = share * tree.sampled_length(copies);
   std::uint32_t found = 0;
@@ -86,7 +99,7 @@ WINDROW_HD std::uint32_t place_mutation(const StreamKey& key, const Tree& tree,
                                         std::uint32_t copies, std::uint32_t& kept) {
   constexpr std::uint32_t kProposals = 16;
   for (std::uint32_t proposal = 0; proposal < kProposals; ++proposal) {
-    kept = branch_at(tree, to_uniform(philox(key, proposal).first) * tree.reach[tree.root - 1]);
+    kept = propose<1>(key, proposal, tree)[0];
     if (tree.segregates(kept, copies)) return tree.carriers[kept];
   }
   kept = tree.root;
@@ -109,9 +122,17 @@ WINDROW_HD void sweep_samples(Warp warp, const SampleList list, std::uint32_t re
                               const Tree tree, std::uint32_t* branches, SiteSums* sums,
                               std::size_t stride) {
   std::uint32_t copies = list.samples[0].copies;
-  for (std::uint32_t site = warp.lane(); site < list.most_sites; site += kLanesOf<Warp>)
-    branches[site] = tree.root;
+  const auto key = [&](std::uint32_t site) { return list.model.mutation_key(replicate, site); };
   grow(warp, list.model, replicate, copies, tree);
+  for (std::uint32_t site = warp.lane() * kProposedAtOnce; site < list.most_sites;
+       site += kLanesOf<Warp> * kProposedAtOnce) {
+    const auto proposed = propose<kProposedAtOnce>(key(site), 0, tree);
+    WINDROW_UNROLL
+    for (std::uint32_t i = 0; i < kProposedAtOnce; ++i) {
+      if (site + i < list.most_sites) branches[site + i] = proposed[i];
+    }
+  }
+  warp.sync();
 
   SiteCounts counts;
   std::uint32_t counted = 0;
@@ -126,13 +147,18 @@ WINDROW_HD void sweep_samples(Warp warp, const SampleList list, std::uint32_t re
       counts = {};
       counted = 0;
     }
-    for (std::uint32_t site = counted + warp.lane(); site < sample.sites; site += kLanesOf<Warp>) {
-      const std::uint32_t branch = branches[site];
-      counts.add(tree.segregates(branch, copies)
-                     ? tree.carriers[branch]
-                     : place_mutation(list.model.key(replicate, kFirstMutationStream + site), tree,
-                                      copies, branches[site]),
-                 copies);
+    // Most of the time goes here. The few mutations that have to move wait for a second pass, so
+    // that the first has no branches. Until then they add no carriers.
+    bool all_segregate = true;
+    for (std::size_t site = counted + warp.lane(); site < sample.sites; site += kLanesOf<Warp>) {
+      const bool segregates = tree.segregates(branches[site], copies);
+      counts.add(segregates ? tree.carriers[branches[site]] : 0, copies);
+      all_segregate &= segregates;
+    }
+    for (std::uint32_t site = counted + warp.lane(); !all_segregate && site < sample.sites;
+         site += kLanesOf<Warp>) {
+      if (!tree.segregates(branches[site], copies))
+        counts.add(place_mutation(key(site), tree, copies, branches[site]), copies);
     }
     counted = sample.sites;
     const SiteSums total = counts.total(warp, copies);
@@ -174,7 +200,7 @@ WINDROW_HD Replicate simulate_locus(const Locus& locus, std::uint32_t replicate,
   };
   if (locus.theta > 0) {
     // A Poisson process runs along the branches, laid end to end.
-    RandomStream stream(locus.model.key(replicate, kPoissonStream));
+    RandomStream stream(locus.model.poisson_key(replicate));
     const double gap = 2 / locus.theta;
     double next = gap * stream.exponential();
     for (std::uint32_t branch = 0; branch < tree.root; ++branch) {
@@ -183,9 +209,14 @@ WINDROW_HD Replicate simulate_locus(const Locus& locus, std::uint32_t replicate,
       }
     }
   } else {
-    for (std::uint32_t site = 0, kept = 0; site < locus.sample.sites; ++site) {
-      add(place_mutation(locus.model.key(replicate, kFirstMutationStream + site), tree, copies,
-                         kept));
+    for (std::uint32_t site = 0; site < locus.sample.sites;) {
+      for (std::uint32_t branch :
+           propose<kProposedAtOnce>(locus.model.mutation_key(replicate, site), 0, tree)) {
+        if (site == locus.sample.sites) break;
+        const StreamKey key = locus.model.mutation_key(replicate, site++);
+        add(tree.segregates(branch, copies) ? tree.carriers[branch]
+                                            : place_mutation(key, tree, copies, branch));
+      }
     }
   }
   result.sums = counts.total(Solo{}, copies);

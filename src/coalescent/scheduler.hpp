@@ -13,9 +13,9 @@
 namespace windrow::coalescent {
 
 /// Rough times on one core. They size the slices and choose the back end, and change no result.
-inline constexpr double kLeafNanoseconds = 8;
-inline constexpr double kMutationNanoseconds = 30;
-inline constexpr double kStepNanoseconds = 1.5;
+inline constexpr double kLeafNanoseconds = 10;
+inline constexpr double kMutationNanoseconds = 20;
+inline constexpr double kStepNanoseconds = 2;
 
 /// Cuts replicates into slices, runs them on the pool or the GPU, and hands them back in order.
 class Scheduler {

@@ -4,13 +4,13 @@ set -euo pipefail
 
 if (($# < 5)); then
   echo "Usage: $0 BUILD WORK SLICE.vcf.gz RAW_SLICE.vcf.gz PANEL [PART...]" >&2
-  echo "Parts: chromosome tenth raw shapes ten all-sites bcf growth (default: all). Inputs are kept in WORK." >&2
+  echo "Parts: chromosome tenth raw shapes ten all-sites bcf growth null (default: all). Inputs are kept in WORK." >&2
   exit 2
 fi
 here=$(dirname "${BASH_SOURCE[0]}")
 build=$1 work=$2 slice=$3 raw_slice=$4 panel=$5
 shift 5
-(($# > 0)) || set -- chromosome tenth raw shapes ten all-sites bcf growth
+(($# > 0)) || set -- chromosome tenth raw shapes ten all-sites bcf growth null
 mkdir -p "$work"
 five=(--pops "$panel" --pop-column super_pop --stats all)
 ours=cpu,cuda,auto,steady
@@ -86,6 +86,15 @@ for part in "$@"; do
         measure "Populations x $n" cpu "$work/short.vcf.gz" -- --pops "$work/groups$n.tsv" --stats pi,tajima_d,fay_wu_h
         measure "Windows x $n" cpu "$work/short.vcf.gz" -- "${five[@]}" --window 10kb --step $((1000 / n))
       done
+      ;;
+    null)
+      chromosome 1
+      measure "Without the null" cpu --repeat 3 "$work/chr1.vcf.gz" -- --stats all
+      measure "10,000 replicates" cpu,cuda,auto --repeat 3 "$work/chr1.vcf.gz" -- --stats all --null 10000
+      measure "Five populations, without the null" cpu --repeat 3 "$work/chr1.vcf.gz" -- "${five[@]}"
+      measure "Five populations, 10,000 replicates" cpu,cuda,auto --repeat 3 "$work/chr1.vcf.gz" -- "${five[@]}" --null 10000
+      printf '\n## Distinct pairs of n and S\n\n'
+      "$build/null_pairs"
       ;;
     *)
       echo "There is no part '$part'." >&2
