@@ -1,24 +1,34 @@
-// Population tables, regions, masks and alignments. The first byte chooses the reader.
+// The text files other than VCF. The first byte is a letter that chooses the reader.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cate/outgroup_track.hpp"
+#include "cate/parameters.hpp"
+#include "coding/transcripts.hpp"
 #include "core/text.hpp"
+#include "fuzz/memory_file.hpp"
 #include "io/callable_mask.hpp"
 #include "io/fasta.hpp"
+#include "io/genetic_map.hpp"
 #include "io/populations.hpp"
 #include "io/regions.hpp"
+#include "io/table_file.hpp"
 #include "io/text_file.hpp"
 #include "windrow/error.hpp"
 #include "windrow/limits.hpp"
 
 namespace windrow {
 namespace {
+
+using test::MemoryFile;
 
 void check(bool promise) {
   if (!promise) std::abort();
@@ -39,7 +49,7 @@ void check_region(const Region& region) {
   }
 }
 
-void read_table(TextFile& file, const std::string& column) {
+void read_members(TextFile& file, const std::string& column) {
   const std::vector<std::string> samples = {"s1", "s2", "s 3", "4"};
   for (const Membership& member : read_populations(file, column, samples)) {
     check_name(member.population);
@@ -66,25 +76,98 @@ void read_alignment(std::string_view text) {
   }
 }
 
+void read_map(TextFile& file) {
+  GeneticMap map({});
+  map.read(file, "");
+  double before = map.centimorgans("1", 1);
+  for (const std::int64_t position : {std::int64_t{7}, std::int64_t{150}, limits::kPosition}) {
+    const double here = map.centimorgans("1", position);
+    check(std::isfinite(here - before) && here >= before - 1e-9 * std::abs(before));
+    before = here;
+  }
+}
+
+void read_genes(const MemoryFile& file) {
+  static const std::string sequence = "ATGGCTAAATAAATGTGACCCNNATGGCTAAATAG";
+  static const coding::GeneticCode code(1);
+  for (const coding::Gene& gene : coding::read_coding_genes(file.path(), "CDS")) {
+    check_name(gene.name);
+    check_name(gene.contig);
+    if (!gene.transcript.empty()) check_name(gene.transcript);
+    check(gene.pieces.empty() == (gene.status == coding::GeneStatus::no_cds));
+    check(gene.span.first > 0 && gene.span.last <= limits::kPosition);
+    for (const Interval piece : gene.pieces) {
+      check(piece.first >= gene.span.first && piece.last <= gene.span.last);
+    }
+    const coding::ReadingFrame frame = coding::read_frame(gene, &sequence, code);
+    check(frame.positions.size() == 3 * frame.codons());
+  }
+}
+
+void read_outgroup(const MemoryFile& file, bool maf) {
+  // N agrees with any row, so most changes to an alignment get past the check of the reference.
+  constexpr std::string_view kReference = "ATGNNNNNNNNNNNNNNNNNNNNN";
+  const std::vector<Interval> wanted{{2, 6}, {9, 9}, {15, std::ssize(kReference)}};
+  cate::OutgroupTrack track(kReference, BaseSet(wanted));
+  maf ? track.read_maf(file.path()) : track.read_blastn(file.path(), 3);
+  for (const Interval piece : wanted) {
+    for (std::int64_t at = piece.first; at <= piece.last; ++at) check(track.at(at) <= kNoBase);
+  }
+}
+
+void read_parameters(const MemoryFile& file) {
+  const cate::Parameters parameters(file.path());
+  const std::int64_t ploidy = parameters.number("Ploidy", 1);
+  check(ploidy >= 1 && ploidy <= limits::kPosition);
+  check(!parameters.word("Calculation mode").empty());
+  check(!parameters.gene_list(cate::kMkListKey).empty());
+}
+
+void read_results(std::string_view text) {
+  TableFile table(text, "input");
+  const std::size_t columns = table.columns().size();
+  check(columns > 0);
+  const std::optional<std::size_t> start = table.find_column("start");
+  for (std::int64_t line = 0; table.next_row(); line = table.line_number()) {
+    check(table.line_number() > line);
+    for (std::size_t column = 0; column < columns; ++column) {
+      const std::optional<double> number = parse_number(table.cell(column));
+      if (number && !std::isnan(*number)) check(table.number(column) == *number);
+    }
+    if (start) check(static_cast<double>(table.integer(*start)) == table.number(*start));
+  }
+}
+
 void read(std::uint8_t reader, std::string_view text) {
   TextFile file(text, "input");
-  switch (reader % 9) {
-    case 0:
-      return read_table(file, "");
-    case 1:
-      return read_table(file, "pop");
-    case 2:
-      return read_table(file, "3");
-    case 3:
+  switch (reader) {
+    case 'P':
+      return read_members(file, "");
+    case 'N':
+      return read_members(file, "pop");
+    case '3':
+      return read_members(file, "3");
+    case 'R':
       return read_features(file, "");
-    case 4:
+    case 'C':
       return read_features(file, "CDS");
-    case 5:
+    case 'E':
       return read_features(file, "exon");
-    case 6:
+    case 'K':
       return read_mask(file);
-    case 7:
+    case 'A':
       return read_alignment(text);
+    case 'M':
+      return read_map(file);
+    case 'G':
+      return read_genes(MemoryFile(text));
+    case 'F':
+    case 'B':
+      return read_outgroup(MemoryFile(text), reader == 'F');
+    case 'J':
+      return read_parameters(MemoryFile(text));
+    case 'T':
+      return read_results(text);
     default:
       return check_region(parse_region(text, std::vector<std::string>{"a:1"}));
   }

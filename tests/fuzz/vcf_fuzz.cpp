@@ -1,9 +1,6 @@
 // An input of `scan`: VCF or BCF, plain or compressed. The first four bytes choose the options. The
 // table, or the error, must not depend on the size of the chunks.
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -12,30 +9,16 @@
 #include <string>
 #include <string_view>
 
+#include "fuzz/memory_file.hpp"
 #include "support/compression.hpp"
 #include "windrow/scan.hpp"
 
 namespace windrow {
 namespace {
 
+using test::MemoryFile;
+
 constexpr std::size_t kOptionBytes = 4;
-
-class MemoryFile {
- public:
-  explicit MemoryFile(std::string_view bytes) : descriptor_(memfd_create("input", 0)) {
-    if (write(descriptor_, bytes.data(), bytes.size()) != static_cast<ssize_t>(bytes.size())) {
-      std::abort();
-    }
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(descriptor_); }
-
-  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
-
- private:
-  int descriptor_;
-};
 
 /// Compressing here lets mutated records through the CRC. Damaged framing comes from the seeds
 /// that are compressed already.
