@@ -21,6 +21,9 @@ constexpr std::string_view kMapLayouts =
     "A map without a header has PLINK's four columns: chromosome, ID, cM, position. Any other "
     "needs a header, such as 'chr position cM'.";
 
+/// Keeps distances and areas finite, and admits a map that has positions in place of cM.
+constexpr double kMostCentimorgans = 1e15;
+
 struct MapColumns {
   std::optional<std::size_t> contig;
   std::size_t position;
@@ -125,6 +128,10 @@ void GeneticMap::read(TextFile& file, const std::string& contig) {
     }
     if (!centimorgans) {
       file.fail(fmt::format("{} is not a number of cM. Write it with a decimal point.",
+                            text::quote(row[columns->centimorgans])));
+    }
+    if (std::abs(*centimorgans) > kMostCentimorgans) {
+      file.fail(fmt::format("{} cM is beyond the limit of 10^15. Correct the line.",
                             text::quote(row[columns->centimorgans])));
     }
     const std::string name = columns->contig ? std::string(row[*columns->contig]) : contig;

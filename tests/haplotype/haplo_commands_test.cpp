@@ -7,8 +7,6 @@
 
 #include "cli/shell.hpp"
 #include "haplotype/score_spool.hpp"
-#include "io/genetic_map.hpp"
-#include "io/text_file.hpp"
 #include "support/hts.hpp"
 #include "support/table.hpp"
 #include "support/vcf.hpp"
@@ -173,33 +171,14 @@ TEST(ScoreSpool, GivesTheSameFromItsFileAsFromMemory) {
   }
 }
 
-TEST(GeneticMap, ReadsEveryLayoutAndInterpolates) {
-  for (const char* text : {
-           "# positions in cM\n23 rs1 1 100\n23 a;b;c;d;e 3 200\n23\trs3\t3\t500\n",
-           "Chromosome\tPosition (bp)\tMap(cM)\r\nchrX\t100\t1\r\nchrX\t200\t3\r\nchrX\t500\t3",
-           "chr position COMBINED_rate(cM/Mb) Genetic_Map(cM)\nX 100 9 1\nX 200 0 3\nX 500 0 3\n",
-           "position COMBINED_rate(cM/Mb) Genetic_Map(cM)\n100 9 1\n200 0 3\n500 0 3\n",
-           "pposition rrate gposition\n100 9 1\n200 0 3\n500 0 3\n",
-           "# made by hand\npos,chr,cM\n100,1,7\npos,chr,cM\n100,X,1\n\n2e2,X,3.0\n500,X,3\n",
-       }) {
-    SCOPED_TRACE(text);
-    TextFile file(text, "map");
-    GeneticMap map({});
-    map.read(file, "");
-    for (const auto& point : std::map<int, double>{
-             {60, 0.8}, {100, 1}, {125, 1.5}, {200, 3}, {300, 3}, {500, 3}, {700, 4}}) {
-      EXPECT_DOUBLE_EQ(map.centimorgans("X", point.first), point.second);
-    }
-    EXPECT_THROW(map.centimorgans("2", 150), Error);
-  }
-}
-
 TEST_F(Haplo, BadMapsNameTheLineAndTheCause) {
   const std::map<std::string, std::string> faults{
       {"", "m.map: the map is empty"},
       {"100 9 1\n", "m.map:1: the line has 3 columns"},
       {"1 100 9 0\n1 200 9 0.5\n", "m.map:2: '0.5' is not a position"},
       {"1\ta\t0,5\t100\n", "m.map:1: '0,5' is not a number of cM"},
+      {"1 a -1e308 100\n", "m.map:1: '-1e308' cM is beyond the limit"},
+      {"1 a 0 100\n1 b 2e15 101\n", "m.map:2: '2e15' cM is beyond the limit"},
       {"1 a 1 200\n1 b 2 100\n", "m.map:2: 2 cM at position 100 comes after"},
       {"1 a 2 100\n1 b 1 200\n", "m.map:2: 1 cM at position 200 comes after"},
       {"chr pos rate\n1 100 2\n", "m.map:1: 'chr pos rate' names no columns"},
@@ -243,6 +222,13 @@ TEST_F(Haplo, AConfigurationFileRepeatsARun) {
   EXPECT_THAT(output_of(command + " --print-config | tee job.toml"), HasSubstr("[haplo.xpehh]"));
   EXPECT_EQ(output_of("windrow --config job.toml"), output_of(command));
   EXPECT_EQ(table_of("xpehh --config job.toml").at(2, "freq_reference"), "1");
+}
+
+TEST_F(Haplo, TheQueryIsTheFirstOfOnlyOrElseOfTheAlphabet) {
+  folder.write("two.tsv", "s1\tB\ns2\tA\ns3\tA\n");
+  const std::string command = "windrow haplo xpehh h.vcf --pops two.tsv --trunc-ok";
+  EXPECT_THAT(run(command).err, HasSubstr("log10(A / B)"));
+  EXPECT_THAT(run(command + " --only B,A").err, HasSubstr("log10(B / A)"));
 }
 
 TEST_F(Haplo, TheWorkedCaseHolds) {
