@@ -17,6 +17,9 @@ file(GLOB support_sources CONFIGURE_DEPENDS cli/*.cpp reference/*.cpp support/*.
 list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(windrow_test_support STATIC ${support_sources})
 windrow_batch_by_folder(windrow_test_support)
+# The exception: the references spend much of their time splitting text.
+set_source_files_properties(support/text.cpp PROPERTIES
+  COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(windrow_test_support PUBLIC .)
 target_link_libraries(windrow_test_support PUBLIC
   windrow_internal GTest::gmock ZLIB::ZLIB PkgConfig::WINDROW_HWY)

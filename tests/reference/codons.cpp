@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <string_view>
 #include <tuple>
 
 namespace windrow::reference {
@@ -71,6 +72,7 @@ void add_differences(const CodonLetters& in, const CodonLetters& out, int code, 
       for (std::size_t i = 0; i < 3; ++i) {
         if (from[i] != to[i]) order.push_back(i);
       }
+      if (order.size() > std::get<0>(best)) continue;
       do {
         std::string codon = from;
         int stops = 0;
@@ -102,13 +104,13 @@ char translate(const std::string& codon, int code) {
       {1, "FFLLSSSSYY**CC*WLLLLPPPPHHQQRRRRIIIMTTTTNNKKSSRRVVVVAAAADDEEGGGG"},
       {2, "FFLLSSSSYY**CCWWLLLLPPPPHHQQRRRRIIMMTTTTNNKKSS**VVVVAAAADDEEGGGG"},
       {5, "FFLLSSSSYY**CCWWLLLLPPPPHHQQRRRRIIMMTTTTNNKKSSSSVVVVAAAADDEEGGGG"}};
-  const std::string order = "TCAG";
+  const std::string_view order = "TCAG";
   return tables.at(code).at(16 * order.find(codon[0]) + 4 * order.find(codon[1]) +
                             order.find(codon[2]));
 }
 
 std::string reverse_complement(const std::string& bases) {
-  const std::string letters = "ACGTN-";
+  const std::string_view letters = "ACGTN-";
   std::string result(bases.rbegin(), bases.rend());
   for (char& base : result) base = "TGCAN-"[letters.find(base)];
   return result;

@@ -8,14 +8,14 @@
 
 #include "support/compression.hpp"
 #include "support/text.hpp"
+#include "support/vcf.hpp"
 
 namespace windrow::reference {
 namespace {
 
 using test::split;
 using test::Strings;
-
-enum Column { kChrom, kPos, kId, kRef, kAlt, kQual, kFilter, kInfo, kFormat, kFirstSample };
+using enum test::VcfColumn;
 
 char upper(char letter) {
   return static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
@@ -113,7 +113,7 @@ void add_vcf(const std::string& text, const Filters& filters, Input& input) {
       if (name && length) input.contig_lengths.emplace(*name, std::stoll(*length));
     } else if (line.starts_with("#CHROM")) {
       const Strings names = split(line, "\t");
-      if (input.samples.empty()) input.samples.assign(names.begin() + kFirstSample, names.end());
+      if (input.samples.empty()) input.samples.assign(names.begin() + kCalls, names.end());
       for (const std::string& sample : input.samples) columns.push_back(index_of(names, sample));
     } else if (!line.starts_with('#')) {
       input.records.push_back(parse_record(split(line, "\t"), columns, filters));

@@ -20,14 +20,15 @@ TEST(Reference, GivesTheExpectedTablesOfTheThousandGenomes) {
   REQUIRE_SHARED();
   const TempDir dir;
   const std::string text = read_inflated(request_for_expected("chr1_pooled").inputs[0]);
-  const std::string start = dir.write("start.vcf", text.substr(0, text.find("\n1\t11705") + 1));
-  const auto complete_rows = [](Table table) {
-    std::erase_if(table.rows, [](const Strings& row) { return std::stoll(row[2]) > 11'705'000; });
-    return table;
-  };
-  for (const char* name : {"chr1_pooled", "chr1_super_pops"}) {
+  for (const std::string name : {"chr1_pooled", "chr1_super_pops"}) {
+    const int end = name == "chr1_pooled" ? 11'700'000 : 11'705'000;  // Of a window.
+    const auto complete_rows = [end](Table table) {
+      std::erase_if(table.rows, [end](const Strings& row) { return std::stoll(row[2]) > end; });
+      return table;
+    };
+    const std::size_t cut = text.find("\n1\t" + std::to_string(end / 1000));
     ScanRequest request = request_for_expected(name);
-    request.inputs = {start};
+    request.inputs = {dir.write("start.vcf", text.substr(0, cut + 1))};
     const Table table = complete_rows(Table::parse(reference::scan(request).table));
     EXPECT_FALSE(table.rows.empty());
     EXPECT_TRUE(matches(table, complete_rows(expected_table(name)))) << name;

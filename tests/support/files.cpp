@@ -8,13 +8,6 @@
 #include <sstream>
 #include <stdexcept>
 
-#ifndef WINDROW_SHARED_DIR
-#define WINDROW_SHARED_DIR ""
-#endif
-#ifndef WINDROW_TEST_DATA_DIR
-#define WINDROW_TEST_DATA_DIR "test_data"
-#endif
-
 namespace windrow::test {
 namespace {
 
