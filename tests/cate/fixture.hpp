@@ -2,15 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 #include <filesystem>
 #include <string>
 
 #include "cli/shell.hpp"
-#include "reference/cate.hpp"
 #include "support/table.hpp"
+#include "support/vcf.hpp"
 
 namespace windrow::test {
+
+inline const std::string kGrid = "Calculation mode=WINDOW;Window size=100;Step size=100;";
+inline const std::string kGenes =
+    "Calculation mode=FILE;Universal gene list=genes.txt;Neutrality gene list=universal;Fst gene "
+    "list=universal;EHH FILE path=universal;Hap extract gene list=universal;Extract gene "
+    "list=universal;";
+
+/// Lines of words as a table.
+inline std::string tabbed(const Strings& lines) {
+  return replace_all(join(lines, "\n"), " ", "\t") + '\n';
+}
 
 /// Runs `windrow cate` in a fresh folder.
 class CateTest : public ShellTest {
@@ -59,32 +70,33 @@ class CateTest : public ShellTest {
     return names;
   }
 
-  [[nodiscard]] reference::Input reference_input(const std::string& name) const {
-    ScanRequest request;
-    request.inputs = {folder.path(name)};
-    request.filters.keep_filtered = true;
-    return reference::read_input(request);
-  }
-
-  /// Compares each row with `twin(first, last)` to the digits printed.
-  template <class Twin>
-  static void expect_like_twin(const Table& actual, Twin twin) {
-    ASSERT_FALSE(actual.rows.empty());
-    for (std::size_t row = 0; row < actual.rows.size(); ++row) {
-      const Strings place = split(actual.at(row, "Coordinates"), ":");
-      const reference::Values expected =
-          twin(std::stoll(place[place.size() - 2]), std::stoll(place.back()));
-      for (const std::string& column : actual.columns) {
-        if (column == "Gene_name" || column == "Coordinates") continue;
-        const auto value = static_cast<double>(expected.at(column));
-        const std::string& cell = actual.at(row, column);
-        const bool undefined = cell == "NA" || cell == "NaN";
-        const double tolerance = 6e-7 + (column == "Total_Fst" ? 6e-6 * value : 0);
-        ASSERT_TRUE(undefined ? std::isnan(value) : std::abs(std::stod(cell) - value) <= tolerance)
-            << join(place, ":") << ' ' << column << " is " << cell << ", not " << value;
+  /// Segments of `records` each, or one more where they would divide a position.
+  void write_segments(const Vcf& vcf, std::size_t records) {
+    std::filesystem::remove_all(folder.path("idx"));
+    Vcf part = vcf;
+    part.rows.clear();
+    for (std::size_t i = 0; i < vcf.rows.size(); ++i) {
+      part.rows.push_back(vcf.rows[i]);
+      if (i + 1 < vcf.rows.size() &&
+          (part.rows.size() < records || vcf.rows[i + 1][kPos] == vcf.rows[i][kPos])) {
+        continue;
       }
+      folder.write(fmt::format("idx/ALL/1_ALL_{}_{}.vcf", part.rows[0][kPos], vcf.rows[i][kPos]),
+                   part.text());
+      part.rows.clear();
     }
   }
+
+  void write_populations(const std::string& letters, const std::string& folders) {
+    std::string text = "sample\tpopulation\tfolder\n";
+    for (std::size_t i = 0; i < letters.size(); ++i) {
+      text += fmt::format("s{}\t{}\t{}\n", i + 1, letters[i] == '-' ? 'Z' : letters[i],
+                          folders.empty() ? "ALL" : folders.substr(i, 1));
+    }
+    folder.write("pops.txt", text);
+  }
+
+  void write_vcf(const Strings& records) { folder.write("idx", make_vcf({}, records).text()); }
 };
 
 }  // namespace windrow::test

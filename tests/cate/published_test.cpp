@@ -1,5 +1,7 @@
 // CATE's own parameter files and results.
 
+#include <cmath>
+
 #include "cate/fixture.hpp"
 #include "cate/parameters.hpp"
 
@@ -82,8 +84,9 @@ TEST_F(CatePublished, FstAtTheSitesThatCateKeeps) {
        "Step size=10000;Population index file path=pops.txt;Population ID=P1,P2");
   const std::string name = "P1_P2_10000_10000.fst";
   const Table cates = Table::parse(read_file(shared_path("cate/golden/out-fst_window/" + name)));
-  for (std::size_t row = 0; row < cates.rows.size(); ++row)
-    expect_cates_row(table(name), cates, row);
+  const Table own = table(name);
+  ASSERT_FALSE(cates.rows.empty());
+  for (std::size_t row = 0; row < cates.rows.size(); ++row) expect_cates_row(own, cates, row);
 }
 
 TEST_F(CatePublished, WholeWindowsOfChromosome1) {

@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <array>
 #include <bit>
@@ -9,7 +9,9 @@
 #include <limits>
 #include <random>
 #include <string>
+#include <vector>
 
+#include "core/false_discovery.hpp"
 #include "core/fixed_point.hpp"
 #include "core/harmonic.hpp"
 #include "core/number_format.hpp"
@@ -105,6 +107,11 @@ TEST(Harmonic, MatchesTheSumsTermByTerm) {
 
 TEST(Harmonic, HoldsForTheLargestCohort) {
   EXPECT_NEAR(harmonic_a(4'000'000'001), std::log(4e9) + 0.5772156649015329 + 0.5 / 4e9, 1e-14);
+}
+
+TEST(BenjaminiHochberg, KeepsTheOrderAndPassesOverNan) {
+  EXPECT_THAT(benjamini_hochberg(std::vector{0.5, 0.0625, Limits::quiet_NaN(), 0.75, 0.625}),
+              testing::ElementsAre(0.75, 0.25, testing::IsNan(), 0.75, 0.75));
 }
 
 TEST(FixedPoint, KeepsSixtyBinaryPlacesAndTheSign) {

@@ -2,17 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <cmath>
 #include <map>
 
-#include "haplotype/strip.hpp"
-#include "haplotype/warp_passes.hpp"
+#include "haplotype/random_panel.hpp"
 #include "reference/haplotypes.hpp"
 #include "support/compression.hpp"
 #include "support/files.hpp"
 #include "support/gpu.hpp"
-#include "support/host_warp.hpp"
 #include "support/hts.hpp"
 #include "support/random.hpp"
 #include "support/table.hpp"
@@ -23,28 +20,6 @@ namespace {
 
 using reference::Haplotypes;
 using reference::Panel;
-
-/// Mosaics of a few founders with some mutations, so that EHH decays at many rates.
-Panel random_panel(Random& random, std::size_t haplotypes, std::size_t markers) {
-  Panel panel;
-  Haplotypes founders(static_cast<std::size_t>(random.between(2, 12)));
-  for (std::size_t marker = 0; marker < markers; ++marker) {
-    const int step = random.chance(0.01) ? 3000 : random.pick({0, 1, 10, 25, 60, 300});
-    panel.positions.push_back((marker == 0 ? 1 : panel.positions.back()) + step);
-    const double frequency = random.pick({0.0, 0.1, 0.3, 0.5, 0.5, 0.8});
-    for (std::string& founder : founders) founder += random.chance(frequency) ? '1' : '0';
-  }
-  const double switching = markers < 100 ? 0.2 : random.pick({0.001, 0.01, 0.1});
-  const double mutation = markers < 100 ? 0.02 : random.pick({0.0, 0.003});
-  for (std::size_t i = 0; i < haplotypes; ++i) {
-    std::string& haplotype = panel.haplotypes.emplace_back();
-    for (std::size_t marker = 0, founder = 0; marker < markers; ++marker) {
-      if (marker == 0 || random.chance(switching)) founder = random.below(founders.size());
-      haplotype += static_cast<char>(founders[founder][marker] ^ (random.chance(mutation) ? 1 : 0));
-    }
-  }
-  return panel;
-}
 
 void expect_close(double actual, double expected) {
   if (std::isnan(expected)) {
@@ -310,57 +285,6 @@ INSTANTIATE_TEST_SUITE_P(Of, RandomHaplotypes,
                                          Shape{33, 300, 1, 3}, Shape{128, 280, 17, 2},
                                          Shape{2049, 24, 16, 1}, Shape{5008, 16, 32, 1}),
                          [](const auto& shape) { return std::to_string(shape.param.haplotypes); });
-
-pbwt::Strip random_strip(Random& random, std::uint32_t haplotypes, std::uint32_t markers) {
-  const Panel panel = random_panel(random, haplotypes, markers);
-  std::vector<std::vector<std::uint64_t>> bits(markers,
-                                               std::vector<std::uint64_t>(haplotypes / 64 + 1));
-  std::vector<const std::uint64_t*> rows;
-  for (std::uint32_t row = 0; row < markers; ++row) {
-    for (std::uint32_t i = 0; i < haplotypes; ++i) {
-      if (panel.haplotypes[i][row] == '1') bits[row][i / 64] |= std::uint64_t{1} << i % 64;
-    }
-    rows.push_back(bits[row].data());
-  }
-  pbwt::Strip strip(haplotypes, rows);
-  for (std::uint32_t row = 0; row < markers; ++row) {
-    for (const std::uint64_t word : bits[row]) strip.alt_copies[row] += std::popcount(word);
-    strip.widths[row] = 0.1 * random.between(0, 9);
-    if (row < 3 || row + 6 > markers) strip.cores.push_back({row, std::min(row, 200U)});
-  }
-  return strip;
-}
-
-template <class Measure, class Key>
-void expect_warp_like_thread(const pbwt::Strip& strip, const Measure& measure, bool falling,
-                             Key key) {
-  const auto expected = pbwt::measure_on_cpu(strip, measure);
-  std::vector<typename Measure::Result> actual(expected.size());
-  pbwt::HostWorkspace work(strip);
-  run_warp(falling, [&](HostWarp warp) {
-    pbwt::measure_cores(pbwt::WarpPasses<HostWarp>{warp}, strip.view(), work.view(), measure, 0,
-                        static_cast<std::uint32_t>(actual.size()), actual.data());
-  });
-  for (std::size_t core = 0; core < actual.size(); ++core) {
-    EXPECT_EQ(key(actual[core]), key(expected[core])) << strip.haplotypes << ", core " << core;
-  }
-}
-
-TEST(WarpPasses, MeasureWhatOneThreadDoes) {
-  Random random(5);
-  bool falling = false;
-  for (const std::uint32_t haplotypes : {1, 2, 32, 33, 64, 97, 200, 2049}) {
-    const pbwt::Strip strip = random_strip(random, haplotypes, haplotypes > 200 ? 4 : 260);
-    const auto areas = [](pbwt::Areas of) { return std::tuple(of.first, of.second, of.decayed); };
-    falling = !falling;
-    expect_warp_like_thread(strip, pbwt::IhhMeasure{0, 0.05}, falling, areas);
-    if (haplotypes > 200) continue;
-    expect_warp_like_thread(strip, pbwt::IhhMeasure{haplotypes / 3, 0}, !falling, areas);
-    expect_warp_like_thread(strip, pbwt::SpectrumMeasure{}, falling, [](pbwt::Spectrum of) {
-      return std::tuple(of.squares, of.largest, of.groups);
-    });
-  }
-}
 
 }  // namespace
 }  // namespace windrow::test

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <random>
 
 #include "io/record_probe.hpp"
 #include "support/compression.hpp"
 #include "support/files.hpp"
 #include "support/hts.hpp"
+#include "support/random.hpp"
 #include "windrow/limits.hpp"
 
 namespace windrow {
@@ -127,12 +127,12 @@ class Index : public testing::TestWithParam<Kind> {
 TEST_P(Index, FindsEveryOverlappingRecordAndFewOthers) {
   write_indexed(example());
   const auto starts = offsets();
-  std::mt19937 random(1);
+  test::Random random(1);
   for (int trial = 0; trial < 200; ++trial) {
     std::vector<Region> wanted;
     for (int i = 0; i <= trial % 3; ++i) {
-      const auto first = static_cast<std::int64_t>(950'000 + random() % 1'100'000);
-      wanted.push_back(region(records_[random() % records_.size()].contig.c_str(), first,
+      const std::int64_t first = random.between(950'000, 2'050'000);
+      wanted.push_back(region(records_[random.below(records_.size())].contig.c_str(), first,
                               first + trial * std::int64_t{50}));
     }
     const IndexLookup lookup = look_up(wanted);

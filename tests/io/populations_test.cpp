@@ -3,11 +3,12 @@
 #include "io/refusal.hpp"
 #include "io/text_file.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace windrow {
 namespace {
 
-using Strings = std::vector<std::string>;
+using test::Strings;
 
 std::string read(std::string_view text, const std::string& column = "",
                  const Strings& samples = {"s1", "s2", "s3"}) {

@@ -9,13 +9,15 @@
 #include "io/text_file.hpp"
 #include "support/compression.hpp"
 #include "support/files.hpp"
+#include "support/random.hpp"
+#include "support/text.hpp"
 
 namespace windrow {
 namespace {
 
 using namespace std::string_literals;
+using test::Strings;
 using test::TempDir;
-using Strings = std::vector<std::string>;
 
 std::string text_of(std::string_view bytes) {
   const TempDir dir;
@@ -103,13 +105,12 @@ TEST(Alignment, RefusesWithLineAndCause) {
 TEST(FastaFile, ReturnsSequencesInAnyOrder) {
   Strings sequences;
   std::string text;
-  unsigned state = 1;
+  test::Random random(1);
   for (const std::size_t length : {70'001, 0, 5, 200'000, 65'536, 131'072, 16'384}) {
     text += fmt::format(">s{} a title > with a sign\r\n", sequences.size());
     std::string& bases = sequences.emplace_back();
     while (bases.size() < length) {
-      state = state * 1664525 + 1013904223;
-      bases += "ACGTacgN"[state >> 29U];
+      bases += "ACGTacgN"[random.below(8)];
       text += bases.back();
       text += bases.size() % 60 == 0 ? "\r\n" : bases.size() % 10 == 0 ? " " : "";
     }

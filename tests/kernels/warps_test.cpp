@@ -29,8 +29,7 @@ RawChunk chunk_of(std::string bytes, bool compressed) {
 }
 
 std::string records_of(const Vcf& vcf) {
-  const std::string text = vcf.text();
-  return text.substr(text.find('\n', text.find("#CHROM")) + 1);
+  return vcf.text().substr(vcf.header().size());
 }
 
 std::vector<std::uint64_t> newlines_of(std::string_view text) {
@@ -209,11 +208,8 @@ TEST(Warps, CountTheSameSitesAsTheCpu) {
     if (seed % 4 == 2) context.rules.outgroup = 2;
     if (seed % 5 == 1) context.rules.max_incomplete = shape.samples / 12;
     context.rules.biallelic = seed % 5 == 2;
-    std::string records;
-    for (const char letter : records_of(random_vcf(shape, random))) {
-      if (letter == '\n' && seed % 6 == 3) records += '\r';
-      records += letter;
-    }
+    std::string records = records_of(random_vcf(shape, random));
+    if (seed % 6 == 3) records = replace_all(records, "\n", "\r\n");
 
     const DecodedChunk expected =
         decode_on_cpu(chunk_of(records, false), *make_vcf_format(context), context, nullptr);

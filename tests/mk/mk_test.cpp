@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "cli/shell.hpp"
-#include "core/false_discovery.hpp"
 #include "mk/codon_changes.hpp"
 #include "mk/mk_statistics.hpp"
 #include "support/table.hpp"
@@ -46,8 +45,6 @@ TEST(MkStatistics, AgreeWithOtherPrograms) {
   EXPECT_EQ(MkCounts{}.p_value(), 1);
   EXPECT_TRUE(std::isnan(MkCounts{0, 3, 2, 1}.neutrality_index()));
   EXPECT_TRUE(std::isnan(MkCounts{2, 3, 0, 0}.direction_of_selection()));
-  EXPECT_THAT(benjamini_hochberg(std::vector{0.5, 0.0625, 0.75, 0.625}),
-              ElementsAre(0.75, 0.25, 0.75, 0.75));
 
   std::vector<MkCounts> genes{{}};
   for (std::uint64_t i = 0; i < 12; ++i) genes.push_back({i + 1, 9, i % 4, 3 + i % 5});

@@ -96,6 +96,7 @@ TEST_P(Indexed, AStaleIndexLosesNoRecord) {
 
   request.region = "chr3:250000-";
   const std::string expected = run(vcf).text;
+  ASSERT_NE(expected, "");
   for (const Vcf& old : {shorter, without_contig, shifted}) {
     const std::string index = write_index(dir.write("data", packed(old.text())), IndexKind::tbi);
     request.inputs = {dir.write("data", packed(vcf.text()))};

@@ -2,6 +2,7 @@
 
 #include "windrow/limits.hpp"
 
+#include "io/refusal.hpp"
 #include "scan/fixture.hpp"
 
 namespace windrow::test {
@@ -107,10 +108,10 @@ TEST_P(Limits, Windows) {
   const auto refuse_a_flood = [&](std::string_view text) {
     if ((written += text.size()) > 1'000'000) throw std::length_error("rows are being written");
   };
-  EXPECT_THROW(scan(request, refuse_a_flood), Error);
+  EXPECT_REFUSAL(scan(request, refuse_a_flood), "more windows than the limit");
   request.inputs = {
       dir.write("block.vcf", make_vcf({}, {"c 1 A <*> . END=100000000000000 GT 0/0"}).text())};
-  EXPECT_THROW(scan(request, refuse_a_flood), Error);
+  EXPECT_REFUSAL(scan(request, refuse_a_flood), "more windows than the limit");
 }
 
 TEST_P(Limits, BlocksThatCrossManyWindowsAreSummedInParts) {

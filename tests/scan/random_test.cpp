@@ -312,6 +312,7 @@ TEST_P(RandomInput, TheChosenBackEndDecodesTheText) {
                                  .text();
     for (const std::string& bytes : {text, bgzf(text, {.level = 1})}) {
       const ScanOutcome outcome = run(bytes);
+      ASSERT_EQ(outcome.error, "");
       const ScanOutcome automatic = run_on(Backend::automatic, request);
       EXPECT_EQ(outcome.digest(), automatic.digest());
       EXPECT_EQ(automatic.summary.gpu_text_bytes, 0U)
