@@ -12,6 +12,7 @@
 
 #include "cate/outgroup_track.hpp"
 #include "cate/parameters.hpp"
+#include "coalescent/demography.hpp"
 #include "coding/transcripts.hpp"
 #include "core/text.hpp"
 #include "fuzz/memory_file.hpp"
@@ -138,6 +139,19 @@ void read_results(std::string_view text) {
   }
 }
 
+void read_demography(const MemoryFile& file) {
+  const coalescent::Demography demography(file.path());
+  const coalescent::History& history = demography.of("A", "--pop");
+  check(!history.empty() && history.front().time == 0 && history.front().size == 1);
+  double before = 0;
+  for (const coalescent::Epoch& epoch : history) {
+    check(std::isfinite(epoch.time) && std::isfinite(epoch.size) && epoch.size > 0);
+    check(std::isfinite(epoch.clock) && epoch.clock == before && epoch.end_clock >= before);
+    before = epoch.end_clock;
+  }
+  check(std::isinf(before));
+}
+
 void read(std::uint8_t reader, std::string_view text) {
   TextFile file(text, "input");
   switch (reader) {
@@ -168,6 +182,8 @@ void read(std::uint8_t reader, std::string_view text) {
       return read_parameters(MemoryFile(text));
     case 'T':
       return read_results(text);
+    case 'D':
+      return read_demography(MemoryFile(text));
     default:
       return check_region(parse_region(text, std::vector<std::string>{"a:1"}));
   }
