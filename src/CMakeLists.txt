@@ -30,6 +30,7 @@ target_include_directories(windrow_internal INTERFACE .)
 target_link_libraries(windrow_internal INTERFACE windrow::windrow fmt::fmt)
 
 add_subdirectory(cuda)
+add_subdirectory(plot)
 if(WINDROW_CLI OR WINDROW_TESTS)
   add_subdirectory(cli)
 endif()

@@ -47,6 +47,13 @@ if(Python3_FOUND)
   set_tests_properties(Scripts PROPERTIES ENVIRONMENT WINDROW_BUILD_DIR=${PROJECT_BINARY_DIR})
 endif()
 
+# Debian's Selenium is for Debian's Python. The sanitizers would add nothing to a browser's view.
+if(EXISTS /usr/bin/python3 AND NOT WINDROW_SANITIZE)
+  add_test(NAME Page COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/plot/page_test.py)
+  set_tests_properties(Page PROPERTIES ENVIRONMENT WINDROW_PROGRAM=$<TARGET_FILE:windrow>
+                       SKIP_RETURN_CODE 77 TIMEOUT 300)
+endif()
+
 if(WINDROW_FUZZ)
   add_subdirectory(fuzz)
 endif()

@@ -45,6 +45,7 @@ void add_series_commands(Commands& commands);
 std::unique_ptr<Command> make_coalescent_command();
 std::unique_ptr<Command> make_tracks_command();
 std::unique_ptr<Command> make_merge_command();
+std::unique_ptr<Command> make_plot_command();
 std::unique_ptr<Command> make_cate_command();
 std::unique_ptr<Command> make_devices_command();
 

@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
   commands.push_back(make_coalescent_command());
   commands.push_back(make_tracks_command());
   commands.push_back(make_merge_command());
+  commands.push_back(make_plot_command());
   commands.push_back(make_cate_command());
   commands.push_back(make_devices_command());
   leave_process(run_program(commands, {argv + 1, argv + argc}));

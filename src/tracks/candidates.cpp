@@ -5,6 +5,7 @@
 #include <functional>
 #include <initializer_list>
 
+#include "tracks/extremes.hpp"
 #include "tracks/gene_index.hpp"
 #include "tracks/track.hpp"
 
@@ -12,6 +13,22 @@ namespace windrow::tracks {
 namespace {
 
 constexpr std::int64_t kJoinSnpsBp = 50'000;
+
+/// The least extremity of the top fraction of `values`, which are not empty.
+double least_of_top(std::vector<double> values, double fraction) {
+  const auto last =
+      values.begin() + static_cast<std::ptrdiff_t>(size_of_top(fraction, values.size())) - 1;
+  std::nth_element(values.begin(), last, values.end(), std::greater<>());
+  return *last;
+}
+
+struct Candidate {
+  Interval span;
+  std::uint64_t outliers;
+  const Point* peak;
+};
+
+}  // namespace
 
 Extreme usual_extreme(std::string_view column) {
   const std::string_view statistic = column.substr(0, column.find('.'));
@@ -28,28 +45,6 @@ Extreme usual_extreme(std::string_view column) {
   }
   return is_one_of({"ihs", "nsl", "peak"}) ? Extreme::absolute : Extreme::high;
 }
-
-/// Greater is further out.
-double extremity(double value, Extreme tail) {
-  return tail == Extreme::low ? -value : tail == Extreme::absolute ? std::abs(value) : value;
-}
-
-/// The least extremity of the top fraction of `values`, which are not empty.
-double least_of_top(std::vector<double> values, double fraction) {
-  // 7% of 100 is 7, although the product of the doubles is a little more.
-  const double share = fraction * static_cast<double>(values.size()) * (1 - 1e-14);
-  const auto last = values.begin() + static_cast<std::ptrdiff_t>(std::ceil(share)) - 1;
-  std::nth_element(values.begin(), last, values.end(), std::greater<>());
-  return *last;
-}
-
-struct Candidate {
-  Interval span;
-  std::uint64_t outliers;
-  const Point* peak;
-};
-
-}  // namespace
 
 CandidateSummary write_candidates(const Track& track, const Candidates& request, GeneIndex* genes) {
   const Extreme tail =

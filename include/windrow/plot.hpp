@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "windrow/run.hpp"
+#include "windrow/tracks.hpp"
+
+namespace windrow {
+
+/// A picture of a table. docs/plot.md says how whatever is left unset is chosen.
+struct PlotRequest {
+  enum class Format { svg, html };
+  enum class Kind { automatic, tracks, heatmap, estimates, decay, histogram, trajectories };
+  enum class Style { automatic, points, lines };
+
+  std::string table;  ///< TSV or CSV, plain or gzipped. "-" is standard input.
+  Format format = Format::svg;
+  Kind kind = Kind::automatic;
+
+  std::vector<std::string> statistics;  ///< Such as "fst", or columns such as "fst.A.B", in order.
+  std::vector<std::string> only;        ///< Populations, pairs, cores or replicates.
+  std::string region;                   ///< "chr" or "chr:start-end".
+
+  std::optional<double> top;  ///< The share of a series that are outliers, from 0 to 1.
+  Extreme extreme = Extreme::usual;
+  std::optional<unsigned> labels;  ///< In each track. Unset: up to four that stand out.
+  std::string genes;  ///< BED, GFF3 or GTF. Outliers are named after the genes they overlap.
+
+  std::string title;
+  Style style = Style::automatic;
+  unsigned width_mm = 0;         ///< 0: 180 for SVG, and a screen's width for HTML.
+  unsigned track_height_mm = 0;  ///< 0: chosen from the kind of picture.
+
+  RunOptions run;  ///< Only `on_notice` has an effect.
+};
+
+struct PlotSummary {
+  PlotRequest::Kind kind = PlotRequest::Kind::tracks;  ///< Never `automatic`.
+  std::uint64_t rows = 0;
+  std::uint64_t panels = 0;
+  std::uint64_t outliers = 0;
+};
+
+/// Draws the table and hands the SVG or HTML file to `write`. Throws Error or UsageError.
+PlotSummary plot(const PlotRequest& request, const TextSink& write);
+
+}  // namespace windrow

@@ -1,0 +1,178 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/option_groups.hpp"
+#include "cli/progress.hpp"
+#include "cli/values.hpp"
+#include "windrow/error.hpp"
+#include "windrow/plot.hpp"
+
+namespace windrow::cli {
+namespace {
+
+/// In the order of PlotRequest::Kind.
+const std::vector<std::string> kPictureKinds{"auto",  "tracks",    "heatmap",     "estimates",
+                                             "decay", "histogram", "trajectories"};
+
+/// `names` are in the order of the enumeration.
+template <class Enumeration>
+Enumeration parse_enumerator(std::string_view text, const std::vector<std::string>& names) {
+  return static_cast<Enumeration>(std::find(names.begin(), names.end(), parse_choice(text, names)) -
+                                  names.begin());
+}
+
+PlotRequest::Format format_of_picture(const std::string& path) {
+  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  if (extension == ".html" || extension == ".htm") return PlotRequest::Format::html;
+  if (extension.empty() || extension == ".svg") return PlotRequest::Format::svg;
+  throw UsageError(
+      fmt::format("A picture is .svg or .html, not {}. For PDF or PNG, convert the SVG, as with "
+                  "rsvg-convert -f pdf -o out.pdf in.svg. To keep this name, give --format.",
+                  extension));
+}
+
+class PlotCommand : public Command {
+ public:
+  PlotCommand() {
+    add_content_options();
+    add_outlier_options();
+    add_appearance_options();
+    add_output_options(options, job_options);
+    options.add({.name = "format",
+                 .placeholder = "svg|html",
+                 .help = "Default: by the name of the output, or else svg",
+                 .set = [this](Text text) {
+                   format_ = parse_enumerator<PlotRequest::Format>(text, {"svg", "html"});
+                 }});
+    add_run_options(options, request_.run);
+  }
+
+  [[nodiscard]] Help help() const override {
+    return {.name = "plot",
+            .summary = "Draw a table as an SVG figure or an interactive page",
+            .details =
+                "Kinds, chosen from the columns:\n"
+                "  tracks        along the genome, from scan and haplo\n"
+                "  heatmap       of many moving averages, from series\n"
+                "  estimates     of one window, as from scan --window genome\n"
+                "  decay         of EHH, from haplo ehh\n"
+                "  histogram     of draws or replicates, from simulate\n"
+                "  trajectories  from simulate --trajectories\n"
+                "\nExamples:\n"
+                "  windrow plot scan.tsv -o scan.svg\n"
+                "  windrow plot scan.tsv --stats fst,pbs --genes genes.gff -o scan.html\n"};
+  }
+
+  void run() override {
+    request_.format = format_ ? *format_ : format_of_picture(job_options.output);
+    Job job(job_options);
+    job.watch(request_.run);
+    const PlotSummary summary = plot(request_, [&](std::string_view text) { job.write(text); });
+    job.finish();
+    job.report(fmt::format("Picture:  {}; rows {}, panels {}, outliers {}\nTime:     {}\n",
+                           kPictureKinds[static_cast<std::size_t>(summary.kind)], summary.rows,
+                           summary.panels, summary.outliers, format_duration(job.seconds())));
+  }
+
+ private:
+  using Text = const std::string&;
+
+  void add_content_options() {
+    options.begin_group("What to draw");
+    options.add(
+        {.name = "table",
+         .kind = Option::Kind::arguments,
+         .placeholder = "TABLE",
+         .help = "A table with a header line, or - for standard input",
+         .set = [this](Text path) { job_options.files_read.push_back(request_.table = path); },
+         .repeats = false});
+    options.add({.name = "kind",
+                 .placeholder = "KIND",
+                 .help = "One of those below (default: auto)",
+                 .set = [this](Text text) {
+                   request_.kind = parse_enumerator<PlotRequest::Kind>(text, kPictureKinds);
+                 }});
+    options.add({.name = "stats",
+                 .kind = Option::Kind::list,
+                 .placeholder = "A,B",
+                 .help = "Statistics or single columns, from the top down",
+                 .set = [this](Text name) { request_.statistics.push_back(name); }});
+    options.add({.name = "only",
+                 .kind = Option::Kind::list,
+                 .placeholder = "A,B",
+                 .help = "Populations, with their pairs; or cores, or replicates",
+                 .set = [this](Text name) { request_.only.push_back(name); }});
+    options.add({.name = "region",
+                 .placeholder = "CHR:START-END",
+                 .help = "Only the rows that overlap that span",
+                 .set = [this](Text text) { request_.region = text; }});
+  }
+
+  void add_outlier_options() {
+    options.begin_group("Outliers");
+    options.add({.name = "top",
+                 .placeholder = "F",
+                 .help = "Their share of each series (default: 0.01, up to 3000 a track)",
+                 .set = [this](Text text) { request_.top = parse_fraction(text); }});
+    options.add(
+        {.name = "extreme",
+         .placeholder = "high|low|abs",
+         .help = "Where they lie (default: where a sweep puts the statistic)",
+         .set = [this](Text text) {
+           request_.extreme = parse_enumerator<Extreme>(text, {"auto", "high", "low", "abs"});
+         }});
+    options.add({.name = "labels",
+                 .placeholder = "N",
+                 .help = "Label N in each track (default: up to 4 that stand out)",
+                 .set = [this](Text text) {
+                   request_.labels = static_cast<unsigned>(parse_count(text, 0, 1000));
+                 }});
+    options.add(
+        {.name = "genes",
+         .placeholder = "FILE",
+         .help = "Name them after the genes of a GFF3, GTF or BED file",
+         .set = [this](Text path) { job_options.files_read.push_back(request_.genes = path); }});
+  }
+
+  void add_appearance_options() {
+    const auto millimetres = [](Text text) {
+      return static_cast<unsigned>(parse_count(text, 1, 100'000));
+    };
+    options.begin_group("Appearance");
+    options.add({.name = "title",
+                 .placeholder = "TEXT",
+                 .help = "A line above the picture",
+                 .set = [this](Text text) { request_.title = text; }});
+    options.add(
+        {.name = "style",
+         .placeholder = "points|lines",
+         .help = "Default: lines where there is room for each window",
+         .set = [this](Text text) {
+           request_.style = parse_enumerator<PlotRequest::Style>(text, {"auto", "points", "lines"});
+         }});
+    options.add({.name = "width",
+                 .placeholder = "MM",
+                 .help = "Of the picture (default: 180, and 280 for a page)",
+                 .set = [this, millimetres](Text text) { request_.width_mm = millimetres(text); }});
+    options.add(
+        {.name = "track-height",
+         .placeholder = "MM",
+         .help = "Of each panel (default: by their kind and number)",
+         .set = [this, millimetres](Text text) { request_.track_height_mm = millimetres(text); }});
+  }
+
+  PlotRequest request_;
+  std::optional<PlotRequest::Format> format_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_plot_command() {
+  return std::make_unique<PlotCommand>();
+}
+
+}  // namespace windrow::cli

@@ -1,0 +1,15 @@
+# The files of page/ become strings in the library.
+function(windrow_read_page variable)
+  foreach(name IN LISTS ARGN)
+    file(READ page/${name} text)
+    string(APPEND joined "${text}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${name})
+  endforeach()
+  set(${variable} "${joined}" PARENT_SCOPE)
+endfunction()
+
+windrow_read_page(page_html page.html)
+windrow_read_page(page_css page.css)
+windrow_read_page(page_js data.js marks.js draw.js controls.js table.js)
+configure_file(page_files.cpp.in page_files.cpp @ONLY)
+target_sources(windrow_library PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "core/notices.hpp"
+#include "io/table_file.hpp"
+
+namespace windrow::plotting {
+
+inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+/// Where a row lies: a window, a SNP, a generation or a bin.
+struct Place {
+  std::uint32_t contig = 0;
+  double first = 0;
+  double last = 0;
+  std::uint32_t name = 0;
+
+  bool operator==(const Place&) const = default;
+  /// By their middles, where they are drawn.
+  bool operator<(const Place& other) const {
+    return std::tuple(contig, first + last, first, name) <
+           std::tuple(other.contig, other.first + other.last, other.first, other.name);
+  }
+};
+
+/// What a column's name says: `fst.A.B.sma10` is "fst", "A.B", "sma" and 10.
+struct ColumnName {
+  std::string statistic;
+  std::string population;
+  std::string smoothing;
+  unsigned width = 0;
+
+  static ColumnName parse(std::string_view name);
+};
+
+/// The values of one column, in the rows of one group.
+struct Variable : ColumnName {
+  std::string column;
+  std::vector<std::string> group;  ///< The cells that its rows share, such as a population.
+  std::vector<double> values;      ///< One for each place; NaN where it has none.
+
+  /// Its population and its group, in words.
+  [[nodiscard]] std::string subject() const;
+};
+
+/// What the columns of a table are for.
+struct Roles {
+  std::optional<std::size_t> contig{};
+  std::optional<std::size_t> first{};  ///< Without it, rows are numbered.
+  std::optional<std::size_t> last{};
+  std::optional<std::size_t> name{};
+  std::optional<std::size_t> statistic{};  ///< In a long table: what `value` is.
+  std::vector<std::size_t> groups{};
+  std::vector<std::size_t> values{};  ///< Those of other programs are left out if they hold text.
+  std::size_t most_groups = std::numeric_limits<std::size_t>::max();
+};
+
+/// A table, wide or long and in any order, as variables over one sorted list of places.
+struct Dataset {
+  std::vector<std::string> contigs;
+  std::vector<std::string> names;
+  std::vector<Place> places;
+  std::vector<Variable> variables;
+  std::uint64_t rows = 0;
+
+  /// Keeps the places that overlap "chr:start-end". Throws Error if there are none.
+  void keep_region(const std::string& region);
+};
+
+/// Reads the variables that are `wanted`, which sees each one before it has values.
+Dataset read_dataset(TableFile& table, const Roles& roles,
+                     const std::function<bool(const Variable&)>& wanted, const Notices& notices);
+
+}  // namespace windrow::plotting

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <string_view>
+
+#include "windrow/tracks.hpp"
+
+/// What makes a value an outlier, for candidate regions and for pictures alike.
+namespace windrow::tracks {
+
+/// Where a sweep puts the statistic of a column. Never Extreme::usual.
+Extreme usual_extreme(std::string_view column);
+
+/// Greater is further out.
+inline double extremity(double value, Extreme tail) {
+  return tail == Extreme::low ? -value : tail == Extreme::absolute ? std::abs(value) : value;
+}
+
+/// How many of `count` values are their top `fraction`.
+inline std::size_t size_of_top(double fraction, std::size_t count) {
+  // 7% of 100 is 7, although the product of the doubles is a little more.
+  return static_cast<std::size_t>(std::ceil(fraction * static_cast<double>(count) * (1 - 1e-14)));
+}
+
+}  // namespace windrow::tracks
