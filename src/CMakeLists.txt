@@ -7,6 +7,8 @@ windrow_batch_by_folder(windrow_library)
 # These include themselves once for each instruction set.
 list(FILTER sources INCLUDE REGEX "simd\\.cpp$")
 set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Lets GCC vectorise a loop that compares doubles. It changes no result.
+set_source_files_properties(simulate/draw_simd.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 add_library(windrow::windrow ALIAS windrow_library)
 set_target_properties(windrow_library PROPERTIES OUTPUT_NAME windrow EXPORT_NAME windrow)
 # It may become part of a shared library, and must be as fast there. An enclosing project's

@@ -22,8 +22,9 @@ std::string translate_flag(const std::string& argument) {
   const std::string flag = text::lower(argument);
   if (std::count(kApolloFlags.begin(), kApolloFlags.end(), flag) > 0) {
     throw UsageError(
-        fmt::format("{} belongs to Apollo, CATE's simulator. Simulation is for 'windrow simulate', "
-                    "which this version does not have yet.",
+        fmt::format("{} belongs to Apollo, CATE's simulator. Windrow does not read its files, but "
+                    "'windrow simulate' has its offspring distributions, and models of branching "
+                    "and drift.",
                     argument));
   }
   if (flag == "-h" || flag == "--help") return "--help";

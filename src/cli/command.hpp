@@ -42,6 +42,7 @@ std::unique_ptr<Command> make_scan_command();
 void add_haplo_commands(Commands& commands);
 std::unique_ptr<Command> make_mk_command();
 void add_series_commands(Commands& commands);
+void add_simulate_commands(Commands& commands);
 std::unique_ptr<Command> make_coalescent_command();
 std::unique_ptr<Command> make_tracks_command();
 std::unique_ptr<Command> make_merge_command();

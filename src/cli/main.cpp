@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   add_haplo_commands(commands);
   commands.push_back(make_mk_command());
   add_series_commands(commands);
+  add_simulate_commands(commands);
   commands.push_back(make_coalescent_command());
   commands.push_back(make_tracks_command());
   commands.push_back(make_merge_command());

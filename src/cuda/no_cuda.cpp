@@ -4,6 +4,8 @@
 #include "cuda/gpu.hpp"
 #include "haplotype/strip.hpp"
 #include "series/back_end.hpp"
+#include "simulate/draw_sums.hpp"
+#include "simulate/replicates.hpp"
 
 namespace windrow {
 namespace {
@@ -49,6 +51,27 @@ std::vector<Tails> rank_on_gpu(const NullWork& /*work*/, ReplicateRange /*range*
 }
 
 }  // namespace coalescent
+
+namespace simulation {
+
+void draw_on_gpu(const DrawPlan& /*plan*/, Span /*span*/, double* /*values*/) {
+  refuse();
+}
+
+DrawSums sum_draws_on_gpu(const DrawPlan& /*plan*/, const Ruler& /*ruler*/, Span /*span*/) {
+  refuse();
+}
+
+template <class Model>
+Survivors advance_on_gpu(const Model& /*model*/, Span /*span*/, std::uint32_t /*few*/,
+                         History& /*history*/) {
+  refuse();
+}
+
+template Survivors advance_on_gpu(const BranchingModel&, Span, std::uint32_t, History&);
+template Survivors advance_on_gpu(const DriftModel&, Span, std::uint32_t, History&);
+
+}  // namespace simulation
 
 namespace pbwt {
 

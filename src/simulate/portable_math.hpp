@@ -40,7 +40,7 @@ WINDROW_HD constexpr double log(double x) {
 
 /// For x up to 709, minus infinity included. It underflows gradually.
 WINDROW_HD constexpr double exp(double x) {
-  if (x < -746) return 0;
+  x = x > -746 ? x : -746;               // Not a branch, so that loops can be vectorised.
   constexpr double kRounder = 0x1.8p52;  // Adding it leaves a whole number in the low bits.
   const double shifted = x * 1.4426950408889634 + kRounder;
   const double doublings = shifted - kRounder;

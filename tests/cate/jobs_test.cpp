@@ -172,7 +172,7 @@ TEST_F(CateJobs, Refusals) {
   folder.write("twice/P/1_P_5_20.vcf", "");
   const std::string fst = "Population index file path=pops.txt;Population ID=";
   const std::vector<Case> cases{
-      {"-sim", "", 2, "'windrow simulate', which this version does not have yet"},
+      {"-sim", "", 2, "'windrow simulate' has its offspring distributions"},
       {"-n", "Neutrality gene list=empty.txt;" + kGenes, 1, "no regions. Write a name, a tab"},
       {"-g2g", "GFF file=empty.txt", 1, "no regions. Give GFF,"},
       {"-egenes", "Extract gene list=late.txt;Reference genome ex=ref.fa", 1, "late.txt:2"},

@@ -1,0 +1,173 @@
+#pragma once
+
+// Random draws and populations. A result is a function of its request's model and seed: every back
+// end and number of threads gives the same bits. Bad parameters throw UsageError.
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "windrow/coalescent.hpp"
+#include "windrow/error.hpp"
+#include "windrow/run.hpp"
+
+namespace windrow {
+
+namespace limits {
+
+/// Draws in a run, the mean of a count, and the size of a lineage.
+inline constexpr std::uint64_t kSimulatedCount = 1'000'000'000'000'000;
+/// Replicates of a population, and generations of drift.
+inline constexpr std::uint32_t kPopulationReplicates = 1'000'000'000;
+inline constexpr std::uint32_t kDriftGenerations = 4'000'000'000;
+inline constexpr std::uint32_t kBranchingGenerations = 1'000'000;
+inline constexpr std::uint32_t kSummaryBins = 1000;
+
+}  // namespace limits
+
+/// Of mean shape * scale.
+struct GammaDistribution {
+  double shape = 1;
+  double scale = 1;
+};
+
+/// Of variance mean + mean^2 / size. The size need not be whole.
+struct NegativeBinomialDistribution {
+  double size = 1;
+  double mean = 1;
+
+  /// Failures before the `size`-th success, where a trial succeeds with probability `prob`.
+  static NegativeBinomialDistribution with_prob(double size, double prob);
+};
+
+struct PoissonDistribution {
+  double mean = 1;
+};
+
+struct BinomialDistribution {
+  std::uint64_t trials = 1;
+  double prob = 0.5;
+};
+
+using Distribution = std::variant<GammaDistribution, NegativeBinomialDistribution,
+                                  PoissonDistribution, BinomialDistribution>;
+
+/// What a simulation found, beside what theory gives. Whatever is undefined or unknown is NaN.
+struct SimulatedEstimate {
+  double value = std::numeric_limits<double>::quiet_NaN();
+  double standard_error = std::numeric_limits<double>::quiet_NaN();
+  double expected = std::numeric_limits<double>::quiet_NaN();
+};
+
+// Draws
+
+struct DrawRequest {
+  Distribution distribution;
+  std::uint64_t count = 1000;  ///< Draw number i does not depend on it.
+  std::uint64_t seed = 1;
+  std::uint32_t bins = 50;  ///< The most that a summary's histogram may have.
+  RunOptions run;
+};
+
+/// The draws from `low` up to, but not including, `high`.
+struct DrawBin {
+  double low = 0;
+  double high = 0;
+  std::uint64_t count = 0;
+};
+
+struct DrawSummary {
+  std::uint64_t count = 0;
+  SimulatedEstimate mean;
+  SimulatedEstimate variance;
+  SimulatedEstimate skewness;
+  SimulatedEstimate excess_kurtosis;
+  double min = 0;
+  double max = 0;
+  std::vector<DrawBin> histogram;  ///< Adjoining bins of one width, from `min` to `max`.
+  bool whole_numbers = false;      ///< Whether the distribution is one of counts.
+  std::uint64_t gpu_draws = 0;
+};
+
+/// The draws themselves. Counts are exact.
+std::vector<double> draw(const DrawRequest& request);
+
+/// Hands the draws to `write` as a table of one column. Returns how many the GPU made.
+std::uint64_t write_draws(const DrawRequest& request, const TextSink& write);
+
+/// Keeps no draw, so their number is not limited by memory.
+DrawSummary summarize_draws(const DrawRequest& request);
+
+// Populations
+
+/// A Galton-Watson process.
+struct BranchingRequest {
+  /// Not binomial. A gamma draw is rounded up or down at random, so as to keep its mean.
+  Distribution offspring = PoissonDistribution{};
+  double fitness = 1;  ///< Multiplies the mean before drawing. The shape or size stays.
+  std::uint64_t initial = 1;
+  /// 0: 100, or without a cap as many as keep the expected size within 10^12.
+  std::uint32_t generations = 0;
+  /// A larger lineage is cut to this size. 0: one above limits::kSimulatedCount is an Error.
+  std::uint64_t cap = 0;
+  std::uint32_t replicates = 10'000;
+  std::uint64_t seed = 1;
+  RunOptions run;
+};
+
+struct BranchingGeneration {
+  std::uint32_t alive = 0;  ///< Replicates.
+  /// The probability of having died out by now. Theory knows no cap.
+  SimulatedEstimate extinction;
+  /// The mean over all replicates, extinct ones included. Theory knows no cap.
+  SimulatedEstimate size;
+  std::uint64_t max_size = 0;
+};
+
+struct BranchingResult {
+  std::vector<BranchingGeneration> generations;  ///< From generation 0, the founders.
+  std::uint32_t gpu_replicates = 0;
+};
+
+BranchingResult simulate_branching(const BranchingRequest& request);
+
+/// An allele in a haploid population of fixed size.
+struct DriftRequest {
+  std::uint64_t population = 100;  ///< Copies of the gene: twice the number of diploids.
+  std::uint64_t copies = 1;        ///< Of the allele, at first.
+  double selection = 0;            ///< Its carriers have fitness 1 + selection.
+  /// The size of the negative binomial of offspring, whose variance is about 1 + 1 / dispersion.
+  /// Infinite: the Wright-Fisher model.
+  double dispersion = std::numeric_limits<double>::infinity();
+  std::uint32_t generations = limits::kDriftGenerations;  ///< After which a replicate is given up.
+  std::uint32_t replicates = 10'000;
+  std::uint64_t seed = 1;
+  RunOptions run;
+};
+
+/// What is expected comes from diffusion theory, for times only without selection or a time limit.
+struct DriftResult {
+  std::uint32_t fixed = 0;
+  std::uint32_t lost = 0;
+  std::uint32_t unresolved = 0;
+  SimulatedEstimate fixation_probability;  ///< `fixed`, as a share of all replicates.
+  SimulatedEstimate fixation_time;         ///< The mean generations, in replicates that fixed.
+  SimulatedEstimate loss_time;
+  std::uint32_t gpu_replicates = 0;
+};
+
+DriftResult simulate_drift(const DriftRequest& request);
+
+/// These hand `write` a table with a row for each replicate and generation. They follow the same
+/// replicates as the functions above, on the calling thread.
+void write_trajectories(const BranchingRequest& request, const TextSink& write);
+void write_trajectories(const DriftRequest& request, const TextSink& write);
+
+// The tab-separated tables that `windrow simulate` prints.
+std::string to_table(const DrawSummary& summary);
+std::string to_table(const BranchingResult& result);
+std::string to_table(const DriftResult& result);
+
+}  // namespace windrow
