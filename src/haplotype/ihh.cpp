@@ -48,6 +48,13 @@ HaplotypeSource source_of(const IhhRequest& request, const IhhRules& rules) {
   return source;
 }
 
+bool has_core(const Tape& tape, RowRange rows) {
+  for (std::size_t row = rows.begin; row < rows.end; ++row) {
+    if (tape.facts(row).is_core) return true;
+  }
+  return false;
+}
+
 /// A shard has not read far enough beyond its cores.
 struct ShortFlank : std::exception {};
 
@@ -216,8 +223,10 @@ class IhhScan {
       while (all.end < tape.size() && !rules_.is_extended(tape, cores.end - 1, all.end - 1)) {
         ++all.end;
       }
-      submit(track, {tape.share(all), cores, all, track.query_haplotypes,
-                     static_cast<std::uint32_t>(job_.contigs().size() - 1), bins_});
+      if (has_core(tape, cores)) {
+        submit(track, {tape.share(all), cores, all, track.query_haplotypes,
+                       static_cast<std::uint32_t>(job_.contigs().size() - 1), bins_});
+      }
       track.next = cores.end;
       track.tape.release_before(track.flank_begin);
     }

@@ -130,6 +130,7 @@ class Scan {
     engine_->finish(reader_.indexed_contigs());
     if (tally_.sites > 0) report_filters(request_.filters, tally_, notices_);
     ShardFindings findings{{}, tally_.sites};
+    if (format_.named) findings.used += tally_[Fate::outside_regions];  // See explain_no_sites.
     for (const Contig& contig : engine_->contigs()) {
       findings.contigs.push_back(
           {contig.name, contig.length,

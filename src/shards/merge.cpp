@@ -117,14 +117,19 @@ void visit_regions(const std::vector<Part>& parts, const Genome& genome, const R
       if (owner != nullptr && owner->first_part == &part) waiting[owner->number].emplace_back(row);
     });
   }
+  bool has_records = false;
   read_body(parts.front(), [&](std::string_view row) {
     const Genome::Entry* owner = owner_of(row);
+    has_records |= owner != nullptr;
     if (owner == nullptr || owner->first_part == &parts.front()) return visit(row);
     std::deque<std::string>& rows = waiting[owner->number];
     if (rows.empty()) owner->first_part->refuse_damaged();
     visit(rows.front());
     rows.pop_front();
   });
+  if (!has_records) {
+    throw Error("the input has no record on any contig of --regions. Compare their names.");
+  }
 }
 
 void visit_table(const std::vector<Part>& parts, const Genome& genome, const RowVisitor& visit) {

@@ -97,10 +97,12 @@ void TrackReader::read(TableFile& table) {
 
 void TrackReader::take_header(const std::vector<std::string>& columns) {
   has_header_ = true;
-  const auto chrom = place_of("chrom", columns);
-  auto start = place_of("start", columns);
-  auto end = place_of("end", columns);
-  if (!start || !end) start = end = place_of("pos", columns);
+  std::vector<std::string> lowered = columns;
+  for (std::string& name : lowered) name = text::lower(name);
+  const auto chrom = place_of("chrom", lowered);
+  auto start = place_of("start", lowered);
+  auto end = place_of("end", lowered);
+  if (!start || !end) start = end = place_of("pos", lowered);
   if (!chrom || !start || !end) {
     refuse(
         fmt::format("the table needs the columns chrom, start and end, or chrom and pos. It "
@@ -166,6 +168,7 @@ void TrackReader::take_row(const Row& row) {
   }
   auto contig = contig_numbers_.find(row.cell(chrom_));
   if (contig == contig_numbers_.end()) {
+    if (row.cell(chrom_).empty()) row.fail("the row names no contig. Fill in chrom.");
     contig = contig_numbers_.emplace(row.cell(chrom_), contigs_.size()).first;
     contigs_.push_back(text::printable(contig->first));
   }

@@ -42,12 +42,12 @@ std::string to_bcf(std::string_view vcf_text) {
 }
 
 std::string write_index(const std::string& path, IndexKind kind) {
-  const int min_shift = kind == IndexKind::csi ? 14 : 0;
+  const int min_shift = kind == IndexKind::tbi ? 0 : kind == IndexKind::csi ? 14 : 8;
   const bool is_bcf = hts_get_format(open_file(path, "r").get())->format == bcf;
   const int status = is_bcf ? bcf_index_build(path.c_str(), min_shift)
                             : tbx_index_build(path.c_str(), min_shift, &tbx_conf_vcf);
   check(status == 0, "index " + path);
-  return path + (kind == IndexKind::csi ? ".csi" : ".tbi");
+  return path + (kind == IndexKind::tbi ? ".tbi" : ".csi");
 }
 
 }  // namespace windrow::test
