@@ -54,21 +54,32 @@ class GammaSampler {
     const double root = 1 + t;
     const double value = centre_ * (root * root * root);
 
-    // The proposal is right with chance exp(-3 centre I), where I is the integral of s^3 / (1 + s)
-    // from 0 to t. I is at most t^4 / (4 min(1, 1 + t)), which settles 98% of attempts at a shape
-    // of 2.5, and more above. The paper's bound settles 92%, so nearly every warp would go on.
+    // The proposal is right with chance exp(-a), where a is 3 centre times the integral of
+    // s^3 / (1 + s) from 0 to t. By convexity, a is from bulk / (1 + 0.8 t) to most / (1 + t).
+    // The paper's one bound leaves 8% of attempts open, so nearly every warp would need logarithms.
     const double uniform = to_uniform(bits.second);
-    const double t4 = t * t * (t * t);
-    const double least_root = 1 + (t - std::abs(t)) / 2;
-    if (!at_rim && uniform * least_root > 0.75 * centre_ * t4) return value;
-    if (root <= 0) return kRejected;
+    const double t4 = fourth_power(t);
+    const double bulk = 0.75 * centre_ * t4;
+    const double most = bulk * (1 + 0.2 * t);
+    if (!at_rim && uniform * root > most) return value;  // exp(-a) > 1 - a.
+    const double height = 1 - uniform;
+    const double base = 1 + 0.8 * t;
+    if (root <= 0 || height * (base * base + bulk * (base + bulk / 2)) > base * base) {
+      return kRejected;  // exp(a) > 1 + a + a^2 / 2.
+    }
+    const double left = root - most / 4;
+    if (!at_rim && left > 0 && height * fourth_power(root) < fourth_power(left)) {
+      return value;  // exp(-a) > (1 - a / 4)^4.
+    }
     const double integral = std::abs(t) < 1e-4
                                 ? t4 * (0.25 - t * 0.2)
                                 : t * (1 - t * (0.5 - t * (1.0 / 3))) - portable::log1p(t);
-    return 1 - uniform < normal_chance * portable::exp(-3 * centre_ * integral) ? value : kRejected;
+    return height < normal_chance * portable::exp(-3 * centre_ * integral) ? value : kRejected;
   }
 
  private:
+  WINDROW_HD static double fourth_power(double x) { return x * x * (x * x); }
+
   double shape_ = 0;
   double centre_ = 0;
   double spread_ = 0;

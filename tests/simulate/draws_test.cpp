@@ -146,6 +146,26 @@ TEST(Draws, TheZigguratCoversTheNormalCurveWithLayersOfOneArea) {
   EXPECT_NEAR(beyond / (std::sqrt(M_PI / 2) * std::erfc(4.3 / M_SQRT2)), 1, 1e-3);
 }
 
+// Few attempts reach each bound, so a wrong one would hardly show in a test of fit.
+TEST(Draws, TheShortcutsOfTheGammaAgreeWithItsExactTest) {
+  RandomStream stream({3});
+  for (const double shape : {1.0, 2.5, 40.0}) {
+    const simulation::GammaSampler sampler(shape);
+    const double d = shape - 1.0 / 3;
+    for (int i = 0; i < 50'000; ++i) {
+      RandomBlock bits = stream.block();
+      bits.first &= ~std::uint64_t{i % 2 == 0 ? 0x3C0U : 0U};  // The widest layers.
+      const auto layer = simulation::ziggurat().layers[bits.first % 1024];
+      const double z = to_uniform(bits.first) * layer.width * (bits.first / 1024 % 2 == 0 ? 1 : -1);
+      if (std::abs(z) >= layer.inner) continue;
+      const double v = std::pow(1 + z / std::sqrt(9 * d), 3);
+      const bool right =
+          v > 0 && std::log1p(-to_uniform(bits.second)) < z * z / 2 + d * (1 - v + std::log(v));
+      ASSERT_NEAR(sampler.attempt(bits), right ? d * v : simulation::kRejected, 1e-12) << z;
+    }
+  }
+}
+
 TEST(Draws, TheChanceOfAPoissonCountIsPrecise) {
   for (const long double mean : {20.0, 333.3, 1e6}) {
     for (const double share : {0.0, 0.05, 0.3, 0.75, 0.8, 0.999, 1.0, 1.3, 2.0}) {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cli/option.hpp"
+#include "windrow/simulate.hpp"
+
+namespace windrow::cli {
+
+/// --dist and the parameters that go with it.
+class DistributionOptions {
+ public:
+  /// The options store into this object, which must outlive them.
+  void add_to(OptionSet& options, bool with_binomial);
+
+  /// Throws UsageError if a parameter is missing, or is not one of this distribution.
+  [[nodiscard]] Distribution chosen() const;
+
+ private:
+  using Text = const std::string&;
+
+  void add(OptionSet& options, Text name, Text placeholder, Text help, Text excludes = {});
+  [[nodiscard]] bool has(Text name) const { return given_.contains(name); }
+  [[nodiscard]] double need(Text name) const;
+  void allow_only(const std::vector<std::string>& names, Text usage) const;
+
+  std::string names_;
+  std::string family_;
+  std::map<std::string, double> given_;
+};
+
+}  // namespace windrow::cli
