@@ -22,6 +22,8 @@ namespace {
 constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 /// Of the largest size. It leaves a replicate next to no chance of far more than kMostSites.
 constexpr double kMostTheta = 1e5;
+/// A thread of a GPU is too slow at growing larger trees.
+constexpr std::uint32_t kLeavesForThread = 512;
 
 void check_coalescent(const CoalescentRequest& request) {
   require_usage(request.copies >= 2 && request.copies <= kMostCopies,
@@ -110,7 +112,7 @@ class LocusTables {
     const Scheduler::Cost cost = slice_cost();
     ThreadPool pool(request_.run.threads);
     Scheduler scheduler(request_.run, pool, cost.nanoseconds * request_.replicates,
-                        leaves_for(request_.copies));
+                        request_.copies <= kLeavesForThread);
     if (request_.table == CoalescentTable::replicates) write_(measures_header("replicate"));
     if (work_.spectra) moments_.resize(request_.copies);
     scheduler.add(request_.replicates, cost, [this, &scheduler](ReplicateRange range) {

@@ -35,7 +35,9 @@ std::optional<std::size_t> column_among(const TableFile& table,
   std::optional<std::size_t> found;
   for (std::size_t column = 0; column < table.columns().size(); ++column) {
     std::string name = text::lower(table.columns()[column]);
-    std::erase_if(name, [](char letter) { return letter < 'a' || letter > 'z'; });
+    std::erase_if(name, [](char letter) {
+      return (letter < 'a' || letter > 'z') && !text::is_digit(letter);
+    });
     if (std::find(names.begin(), names.end(), name) == names.end()) continue;
     if (found) {
       throw Error(fmt::format("{}: the columns {} and {} mean the same. Remove or rename one.",

@@ -18,7 +18,7 @@ struct Sample {
 };
 
 /// Sums over the sites of a replicate, at each of which i copies are derived.
-struct alignas(16) SiteSums {
+struct SiteSums {
   double differences = 0;  ///< i (n - i)
   double derived = 0;      ///< i
   double singletons = 0;   ///< Of either allele.

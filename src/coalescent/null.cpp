@@ -14,7 +14,10 @@ namespace {
 /// They bound the memory of a slice. Further work grows the same trees again.
 constexpr std::size_t kSamplesInWork = 8192;
 constexpr std::size_t kObservedInWork = std::size_t{1} << 20;
-constexpr std::uint32_t kMostInNullSlice = 16'384;
+/// A slice leaves much of a GPU idle, so several run there at once.
+constexpr std::uint32_t kMostInNullSlice = 2500;
+/// Few trees of more leaves fit a GPU at once, and it grows each far more slowly than a core.
+constexpr std::uint32_t kLeavesForWarp = 20'480;
 
 /// Reads the weights off the test's own formula, one sum at a time. Each is moved over its whole
 /// range, so that little is lost to rounding.
@@ -121,7 +124,7 @@ Ranks rank_under_null(std::span<const Observation> observations, const NullReque
   }
 
   std::vector<Tails> tails(values);
-  Scheduler scheduler(run, pool, nanoseconds, leaves);
+  Scheduler scheduler(run, pool, nanoseconds, leaves <= kLeavesForWarp);
   Tails* totals = tails.data();
   for (const NullWork& work : plan.works) {
     scheduler.add(request.replicates, {replicate_nanoseconds(work), kMostInNullSlice},

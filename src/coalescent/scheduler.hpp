@@ -20,17 +20,16 @@ inline constexpr double kStepNanoseconds = 2;
 /// Cuts replicates into slices, runs them on the pool or the GPU, and hands them back in order.
 class Scheduler {
  public:
-  /// `nanoseconds` is the time of all the work on one core, and `leaves` its largest tree.
-  Scheduler(const RunOptions& run, ThreadPool& pool, double nanoseconds, std::uint32_t leaves)
+  /// `nanoseconds` is the time of all the work on one core. Unless the work `suits_gpu`, a GPU gets
+  /// it only on demand.
+  Scheduler(const RunOptions& run, ThreadPool& pool, double nanoseconds, bool suits_gpu)
       : run_(run),
         threads_(pool.size()),
         nanoseconds_(nanoseconds),
         gpu_(run.backend),
         slices_(pool, ThreadPool::Priority::normal) {
-    // Few trees of more leaves fit the GPU at once, and it grows each far more slowly than a core.
-    constexpr std::uint32_t kGpuLeaves = 20'000;
     constexpr double kGpuPaysAfter = 0.75e9;
-    if (nanoseconds / threads_ > kGpuPaysAfter && leaves <= kGpuLeaves) gpu_.start_in_background();
+    if (suits_gpu && nanoseconds / threads_ > kGpuPaysAfter) gpu_.start_in_background();
   }
 
   struct Cost {

@@ -89,12 +89,8 @@ for part in "$@"; do
       ;;
     null)
       chromosome 1
-      measure "Without the null" cpu --repeat 3 "$work/chr1.vcf.gz" -- --stats all
-      measure "10,000 replicates" cpu,cuda,auto --repeat 3 "$work/chr1.vcf.gz" -- --stats all --null 10000
-      measure "Five populations, without the null" cpu --repeat 3 "$work/chr1.vcf.gz" -- "${five[@]}"
-      measure "Five populations, 10,000 replicates" cpu,cuda,auto --repeat 3 "$work/chr1.vcf.gz" -- "${five[@]}" --null 10000
-      printf '\n## Distinct pairs of n and S\n\n'
-      "$build/null_pairs"
+      printf '\n## The neutral null\n\n'
+      python3 -B "$here/null.py" "$build" "$work/chr1.vcf.gz" "$panel"
       ;;
     *)
       echo "There is no part '$part'." >&2

@@ -228,6 +228,7 @@ TEST(Demography, NamesWhatIsWrong) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"0 1000\n500 250\n", "needs a header"},
       {"years size\n0 1000\n", "no column 'generations'"},
+      {"generations 2N\n0 1000\n", "no column 'size'"},
       {"generations size\n", "no rows"},
       {"generations size Ne\n0 1 1\n", "mean the same"},
       {"generations size\n10 1000\n", "sizes:2: the most recent size is of generation 10"},

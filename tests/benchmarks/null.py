@@ -1,0 +1,76 @@
+#!/usr/bin/env python3
+"""Times what `scan --null 10000` adds to a scan, and the coalescent beside msprime's."""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+COPIES = 5008
+THETA = 30
+
+
+def seconds_of(command: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, check=True)
+    return time.perf_counter() - start
+
+
+def time_scans(windrow: str, options: argparse.Namespace, table: Path) -> None:
+    probe = [windrow, "simulate", "coalescent", "-n", "2", "-S", "1", "--backend", "cuda"]
+    has_gpu = subprocess.run(probe, capture_output=True, check=False).returncode == 0
+    five = ["--pops", options.panel, "--pop-column", "super_pop"]
+    print("populations\tbackend\twithout_s\twith_s\tadded_s")
+    for count, populations in (1, []), (5, five):
+        tables = set()
+        for backend in ("cpu", "cuda") if has_gpu else ("cpu",):
+            scan = [windrow, "scan", options.input, *populations, "--stats", "all"]
+            scan += ["--backend", backend, "--quiet", "-o", str(table)]
+            pairs = [
+                (seconds_of(scan), seconds_of([*scan, "--null", "10000"]))
+                for _ in range(options.repeat)
+            ]
+            plain, null = map(statistics.median, zip(*pairs, strict=True))
+            print(f"{count}\t{backend}\t{plain:.3f}\t{null:.3f}\t{null - plain:.3f}", flush=True)
+            tables.add(table.read_bytes())
+        if len(tables) > 1:
+            sys.exit("The tables of the back ends differ.")
+
+
+def time_replicates(windrow: str, table: Path) -> None:
+    print(f"\nprogram\treplicates_per_s (n = {COPIES}, theta = {THETA}, one thread)")
+    simulate = [windrow, "simulate", "coalescent", "-n", str(COPIES), "--theta", str(THETA)]
+    simulate += ["--replicates", "5000", "--threads", "1", "--backend", "cpu"]
+    print(f"windrow\t{5000 / seconds_of([*simulate, '--quiet', '-o', str(table)]):.0f}")
+    try:
+        import msprime  # type: ignore[import-not-found,unused-ignore]
+    except ImportError:
+        print("msprime\tabsent")
+        return
+    start = time.perf_counter()
+    for tree in msprime.sim_ancestry(COPIES // 2, population_size=1, num_replicates=50):
+        msprime.sim_mutations(tree, rate=THETA / 4, discrete_genome=False).Tajimas_D()
+    print(f"msprime {msprime.__version__}\t{50 / (time.perf_counter() - start):.0f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the folder with windrow and null_pairs")
+    parser.add_argument("input", help="a VCF of 1000 Genomes samples")
+    parser.add_argument("panel", help="their table, with a column super_pop")
+    parser.add_argument("--repeat", type=int, default=3, help="default: %(default)s")
+    options = parser.parse_args()
+    build = options.build.resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        table = Path(scratch) / "table.tsv"
+        time_scans(str(build / "windrow"), options, table)
+        time_replicates(str(build / "windrow"), table)
+    print(flush=True)
+    subprocess.run([build / "null_pairs"], check=True)
+
+
+if __name__ == "__main__":
+    main()
