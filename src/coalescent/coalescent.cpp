@@ -115,9 +115,9 @@ class LocusTables {
                         request_.copies <= kLeavesForThread);
     if (request_.table == CoalescentTable::replicates) write_(measures_header("replicate"));
     if (work_.spectra) moments_.resize(request_.copies);
-    scheduler.add(request_.replicates, cost, [this, &scheduler](ReplicateRange range) {
-      const Loci loci = scheduler.compute(work_, range, simulate_loci_on_cpu, simulate_loci_on_gpu);
-      if (request_.table == CoalescentTable::replicates) return print(loci, range.first);
+    scheduler.add(request_.replicates, cost, [this, &scheduler](Slice slice) {
+      const Loci loci = scheduler.compute(work_, slice, simulate_loci_on_cpu, simulate_loci_on_gpu);
+      if (request_.table == CoalescentTable::replicates) return print(loci, slice.range.first);
       return work_.spectra ? add_spectra(loci) : collect(loci);
     });
     Notices notices(request_.run.on_notice);

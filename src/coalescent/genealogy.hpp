@@ -69,12 +69,19 @@ inline constexpr unsigned kLanesOf = kLanes;
 template <>
 inline constexpr unsigned kLanesOf<Solo> = 1;
 
+template <class Warp>
+WINDROW_HD std::uint64_t shuffle_wide(Warp warp, std::uint64_t value, unsigned from) {
+  if (kLanesOf<Warp> == 1) return value;
+  const std::uint64_t high = warp.shuffle(static_cast<std::uint32_t>(value >> 32), from);
+  return high << 32 | warp.shuffle(static_cast<std::uint32_t>(value), from);
+}
+
 /// A view of a tree. Its nodes are the leaves, then their ancestors from the youngest to the root.
 /// A node also names the branch above it.
 struct Tree {
   /// The memory that a tree takes.
   WINDROW_HD static std::size_t reals(std::uint32_t leaves) { return std::size_t{2} * leaves; }
-  WINDROW_HD static std::size_t words(std::uint32_t leaves) { return std::size_t{5} * leaves; }
+  WINDROW_HD static std::size_t words(std::uint32_t leaves) { return std::size_t{6} * leaves; }
 
   WINDROW_HD Tree(std::uint32_t leaf_count, double* real_memory, std::uint32_t* word_memory)
       : leaves(leaf_count),
@@ -89,7 +96,7 @@ struct Tree {
   double* reach;  ///< The lengths of the branches up to and including each, laid end to end.
   std::uint32_t* parent;
   std::uint32_t* carriers;  ///< The sampled copies below each branch.
-  std::uint32_t* lineages;  ///< A word for each leaf, used only while the tree grows.
+  std::uint32_t* lineages;  ///< While the tree grows: a node and its carriers for each lineage.
 
   [[nodiscard]] WINDROW_HD double length(std::uint32_t branch) const {
     return reach[branch] - (branch == 0 ? 0 : reach[branch - 1]);
@@ -108,10 +115,10 @@ struct Tree {
     return sum;
   }
 
-  /// Takes a leaf out of the sample.
+  /// Takes a leaf out of the sample. Several lanes may do so at once.
   WINDROW_HD void drop(std::uint32_t leaf) const {
-    for (std::uint32_t node = leaf; node != root; node = parent[node]) --carriers[node];
-    --carriers[root];
+    for (std::uint32_t node = leaf; node != root; node = parent[node]) bump(carriers[node], ~0U);
+    bump(carriers[root], ~0U);
   }
 };
 
@@ -139,27 +146,76 @@ WINDROW_HD void draw_mergers(const StreamKey key, const Tree tree, std::uint32_t
 /// `draw_mergers` for a whole tree, with the widest SIMD of the processor.
 void draw_all_mergers(const StreamKey& key, const Tree& tree);
 
-/// Builds the tree from what `draw_mergers` left.
-WINDROW_HD void merge_lineages(const Epoch* epoch, const Tree tree) {
-  double* const time = tree.reach;
-  double clock = 0;
-  for (std::uint32_t node = tree.leaves, left = node; node <= tree.root; ++node) {
-    clock += time[node];
-    while (clock > epoch->end_clock) ++epoch;
-    time[node] = epoch->time + (clock - epoch->clock) * epoch->size;
-    const std::uint32_t one_place = tree.parent[node];
-    const std::uint32_t other_place = tree.carriers[node];
-    const std::uint32_t one = tree.lineages[one_place];
-    tree.lineages[one_place] = tree.lineages[--left];
-    const std::uint32_t other = tree.lineages[other_place];
-    tree.lineages[other_place] = node;
-    tree.parent[one] = tree.parent[other] = node;
-    tree.carriers[node] = tree.carriers[one] + tree.carriers[other];
+/// Adds each lane's `value` to `total`, and returns the total up to this lane. It adds them in
+/// turn, so that a warp rounds as one thread would.
+template <class Warp>
+WINDROW_HD double add_in_turn(Warp warp, double& total, double value) {
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  double own = 0;
+  for (unsigned from = 0; from < kLanesOf<Warp>; ++from) {
+    total += std::bit_cast<double>(shuffle_wide(warp, bits, from));
+    if (from == warp.lane()) own = total;
   }
-  // A parent comes after its children, so its time is still there when they need it.
-  double reach = 0;
-  for (std::uint32_t branch = 0; branch < tree.root; ++branch)
-    tree.reach[branch] = reach += time[tree.parent[branch]] - time[branch];
+  return own;
+}
+
+/// Makes `node` the parent of the lineage at `one` and, once the last has moved there, of that at
+/// `other`. All loads come first, since a GPU would otherwise wait for each.
+WINDROW_HD void merge(const Tree& tree, std::uint32_t node, std::uint32_t one,
+                      std::uint32_t other) {
+  struct Lineage {
+    std::uint32_t node;
+    std::uint32_t carriers;
+  };
+  const auto at = [&](std::size_t place) {
+    return Lineage{tree.lineages[2 * place], tree.lineages[2 * place + 1]};
+  };
+  const auto put = [&](std::size_t place, Lineage lineage) {
+    tree.lineages[2 * place] = lineage.node;
+    tree.lineages[2 * place + 1] = lineage.carriers;
+  };
+  const std::uint32_t last_place = tree.root + 1 - node;
+  const Lineage first = at(one);
+  const Lineage second = at(other == one ? last_place : other);
+  put(one, at(last_place));
+  put(other, {node, first.carriers + second.carriers});
+  tree.parent[first.node] = tree.parent[second.node] = node;
+  tree.carriers[node] = first.carriers + second.carriers;
+}
+
+/// Turns what `draw_mergers` left into parents and carriers, with each node's time in `reach`.
+template <class Warp>
+WINDROW_HD void merge_lineages(Warp warp, const Epoch* epoch, const Tree tree) {
+  double total = 0;
+  for (std::uint32_t first = tree.leaves; first <= tree.root; first += kLanesOf<Warp>) {
+    const std::uint32_t node = first + warp.lane();
+    const bool exists = node <= tree.root;
+    const std::uint32_t one = exists ? tree.parent[node] : 0;
+    const std::uint32_t other = exists ? tree.carriers[node] : 0;
+    const double clock = add_in_turn(warp, total, exists ? tree.reach[node] : 0);
+    while (clock > epoch->end_clock) ++epoch;
+    if (exists) tree.reach[node] = epoch->time + (clock - epoch->clock) * epoch->size;
+    for (unsigned i = 0; i < kLanesOf<Warp> && first + i <= tree.root; ++i) {
+      const std::uint32_t its_one = warp.shuffle(one, i);
+      const std::uint32_t its_other = warp.shuffle(other, i);
+      if (warp.lane() == 0) merge(tree, first + i, its_one, its_other);
+    }
+  }
+}
+
+/// Turns the times into reaches. A parent follows its children, so its time is there for them.
+template <class Warp>
+WINDROW_HD void lay_out_branches(Warp warp, const Tree tree) {
+  double* const time = tree.reach;
+  double total = 0;
+  for (std::uint32_t first = 0; first < tree.root; first += kLanesOf<Warp>) {
+    const std::uint32_t branch = first + warp.lane();
+    const bool exists = branch < tree.root;
+    const double reach =
+        add_in_turn(warp, total, exists ? time[tree.parent[branch]] - time[branch] : 0);
+    warp.sync();
+    if (exists) tree.reach[branch] = reach;
+  }
 }
 
 /// Makes `tree` that of the replicate, with its first `copies` leaves as the sample.
@@ -168,8 +224,8 @@ WINDROW_HD void grow(Warp warp, const TreeModel& model, std::uint32_t replicate,
                      std::uint32_t copies, const Tree tree) {
   for (std::size_t leaf = warp.lane(); leaf < tree.leaves; leaf += kLanesOf<Warp>) {
     tree.reach[leaf] = 0;
-    tree.carriers[leaf] = leaf < copies ? 1 : 0;
-    tree.lineages[leaf] = static_cast<std::uint32_t>(leaf);
+    tree.carriers[leaf] = tree.lineages[2 * leaf + 1] = leaf < copies ? 1 : 0;
+    tree.lineages[2 * leaf] = static_cast<std::uint32_t>(leaf);
   }
   const StreamKey key = model.tree_key(replicate);
 #ifndef __CUDA_ARCH__
@@ -181,7 +237,9 @@ WINDROW_HD void grow(Warp warp, const TreeModel& model, std::uint32_t replicate,
     draw_mergers(key, tree, warp.lane(), kLanesOf<Warp>);
   }
   warp.sync();
-  if (warp.lane() == 0) merge_lineages(model.epochs, tree);
+  merge_lineages(warp, model.epochs, tree);
+  warp.sync();
+  lay_out_branches(warp, tree);
   warp.sync();
 }
 

@@ -43,11 +43,8 @@ struct SiteCounts {
   template <class Warp>
   [[nodiscard]] WINDROW_HD SiteSums total(Warp warp, std::uint32_t copies) const {
     const auto sum = [warp](std::uint64_t value) {
-      for (unsigned distance = 1; distance < kLanesOf<Warp>; distance *= 2) {
-        const unsigned from = warp.lane() ^ distance;
-        const std::uint64_t high = warp.shuffle(static_cast<std::uint32_t>(value >> 32), from);
-        value += high << 32 | warp.shuffle(static_cast<std::uint32_t>(value), from);
-      }
+      for (unsigned distance = 1; distance < kLanesOf<Warp>; distance *= 2)
+        value += shuffle_wide(warp, value, warp.lane() ^ distance);
       return value;
     };
     const std::uint64_t both = sum(std::uint64_t{ancestral_singletons} << 32 | derived_singletons);
@@ -140,7 +137,7 @@ WINDROW_HD void sweep_samples(Warp warp, const SampleList list, std::uint32_t re
     const Sample sample = list.samples[i];
     if (sample.copies != copies) {
       warp.sync();
-      for (std::uint32_t leaf = sample.copies; warp.lane() == 0 && leaf < copies; ++leaf)
+      for (std::uint32_t leaf = sample.copies + warp.lane(); leaf < copies; leaf += kLanesOf<Warp>)
         tree.drop(leaf);
       warp.sync();
       copies = sample.copies;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kSamplesInWork = 8192;
 constexpr std::size_t kObservedInWork = std::size_t{1} << 20;
 /// A slice leaves much of a GPU idle, so several run there at once.
-constexpr std::uint32_t kMostInNullSlice = 2500;
+constexpr std::uint32_t kMostInNullSlice = 2000;
 /// Few trees of more leaves fit a GPU at once, and it grows each far more slowly than a core.
 constexpr std::uint32_t kLeavesForWarp = 20'480;
 
@@ -128,9 +128,9 @@ Ranks rank_under_null(std::span<const Observation> observations, const NullReque
   Tails* totals = tails.data();
   for (const NullWork& work : plan.works) {
     scheduler.add(request.replicates, {replicate_nanoseconds(work), kMostInNullSlice},
-                  [&scheduler, &work, totals](ReplicateRange range) -> Scheduler::Delivery {
+                  [&scheduler, &work, totals](Slice slice) -> Scheduler::Delivery {
                     return
-                        [totals, part = scheduler.compute(work, range, rank_on_cpu, rank_on_gpu)] {
+                        [totals, part = scheduler.compute(work, slice, rank_on_cpu, rank_on_gpu)] {
                           for (std::size_t i = 0; i < part.size(); ++i) totals[i] += part[i];
                         };
                   });

@@ -17,6 +17,11 @@ inline constexpr double kLeafNanoseconds = 10;
 inline constexpr double kMutationNanoseconds = 20;
 inline constexpr double kStepNanoseconds = 2;
 
+struct Slice {
+  ReplicateRange range;
+  bool for_gpu;  ///< One that was cut for a core would take a GPU as long as a large one.
+};
+
 /// Cuts replicates into slices, runs them on the pool or the GPU, and hands them back in order.
 class Scheduler {
  public:
@@ -40,32 +45,33 @@ class Scheduler {
   /// What is left to do for a slice on the calling thread.
   using Delivery = std::function<void()>;
 
-  /// Calls `slice(range)` on other threads, for ranges that make up the replicates. What it refers
+  /// Calls `task(slice)` on other threads, for slices that make up the replicates. What it refers
   /// to must outlive this.
-  template <class Slice>
-  void add(std::uint32_t replicates, Cost cost, Slice slice) {
+  template <class Task>
+  void add(std::uint32_t replicates, Cost cost, Task task) {
     constexpr double kSliceNanoseconds = 20e6;
     const auto on_cpu = static_cast<std::uint32_t>(
         std::clamp<double>(kSliceNanoseconds / cost.nanoseconds, 1, cost.most_count));
     for (std::uint32_t first = 0; first < replicates;) {
       if (slices_.size() > 2 * threads_) deliver_oldest();
-      const ReplicateRange range{
-          first, std::min(gpu_.ready() ? cost.most_count : on_cpu, replicates - first)};
-      slices_.push([slice, range, cost] {
-        return Finished{slice(range), cost.nanoseconds * range.count};
+      const bool for_gpu = gpu_.ready();
+      const std::uint32_t count = std::min(for_gpu ? cost.most_count : on_cpu, replicates - first);
+      const Slice slice{{first, count}, for_gpu};
+      slices_.push([task, slice, time = cost.nanoseconds * count] {
+        return Finished{task(slice), time};
       });
-      first += range.count;
+      first += count;
     }
   }
 
-  /// For a slice to call: the result of its range from one back end or the other.
+  /// For a task to call: the result of its slice from one back end or the other.
   template <class Work, class Result>
-  Result compute(const Work& work, ReplicateRange range,
-                 Result (*on_cpu)(const Work&, ReplicateRange),
+  Result compute(const Work& work, Slice slice, Result (*on_cpu)(const Work&, ReplicateRange),
                  Result (*on_gpu)(const Work&, ReplicateRange)) {
-    auto result = gpu_.attempt([&] { return on_gpu(work, range); });
-    if (!result) return on_cpu(work, range);
-    gpu_replicates_ += range.count;
+    if (!slice.for_gpu) return on_cpu(work, slice.range);
+    auto result = gpu_.attempt([&] { return on_gpu(work, slice.range); });
+    if (!result) return on_cpu(work, slice.range);
+    gpu_replicates_ += slice.range.count;
     return std::move(*result);
   }
 

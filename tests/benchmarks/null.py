@@ -43,8 +43,8 @@ def time_scans(windrow: str, options: argparse.Namespace, table: Path) -> None:
 def time_replicates(windrow: str, table: Path) -> None:
     print(f"\nprogram\treplicates_per_s (n = {COPIES}, theta = {THETA}, one thread)")
     simulate = [windrow, "simulate", "coalescent", "-n", str(COPIES), "--theta", str(THETA)]
-    simulate += ["--replicates", "5000", "--threads", "1", "--backend", "cpu"]
-    print(f"windrow\t{5000 / seconds_of([*simulate, '--quiet', '-o', str(table)]):.0f}")
+    simulate += ["--replicates", "3000", "--threads", "1", "--backend", "cpu"]
+    print(f"windrow\t{3000 / seconds_of([*simulate, '--quiet', '-o', str(table)]):.0f}")
     try:
         import msprime  # type: ignore[import-not-found,unused-ignore]
     except ImportError:
