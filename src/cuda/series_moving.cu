@@ -11,11 +11,8 @@ constexpr unsigned kEnds = kThreads * kEndsEach;
 constexpr unsigned kEndRuns = kEnds / kRun;
 
 /// As many as a kernel's arguments hold, which saves a copy to the device.
-struct SomeGroups {
-  static constexpr unsigned kMost = 20;
-  std::array<WidthGroup, kMost> groups;
-  unsigned count;
-};
+constexpr std::size_t kMostGroups = 20;
+using SomeGroups = std::array<WidthGroup, kMostGroups>;
 
 template <class T>
 struct Member {
@@ -45,34 +42,47 @@ struct TotalRun {
   __device__ void operator()(std::size_t row, std::size_t run) const {
     const T* values = in.row(row) + run * kRun;
     SumOf<T> sum{};
+    if (Pack<T>::fits(values)) {
 #pragma unroll
-    for (unsigned i = 0; i < kRun; ++i) sum = sum + double{values[i]};
+      for (unsigned i = 0; i < kRun / Pack<T>::kValues; ++i) {
+        const Pack<T> pack = reinterpret_cast<const Pack<T>*>(values)[i];
+        for (const T value : pack.values) sum = sum + double{value};
+      }
+    } else {
+      for (unsigned i = 0; i < kRun; ++i) sum = sum + double{values[i]};
+    }
     pyramid.base(row)[run] = sum;
   }
 };
 
 template <class T>
-__global__ void __launch_bounds__(kThreads, 4)
+constexpr unsigned kBlocksThatFit = sizeof(T) == 4 ? 8 : 6;
+
+/// With kMany widths a thread keeps the ends of its windows in registers. With few, waiting for
+/// memory takes the time, and more blocks are worth more than registers.
+template <class T, bool kMany>
+__global__ void __launch_bounds__(kThreads, on_hopper(kMany ? 4 : kBlocksThatFit<T>))
     moving_kernel(const __grid_constant__ MovingJob<T> job, const __grid_constant__ SomeGroups some,
-                  Pyramid<SumOf<T>> pyramid, std::size_t tiles) {
+                  Pyramid<SumOf<T>> pyramid) {
   using Sum = SumOf<T>;
   __shared__ Sum left[(kEndRuns + 1) * (kRun + 1)];
   __shared__ Sum right[kEndRuns * (kRun + 1)];
   __shared__ Member<T> members[kRun];
   const unsigned thread = threadIdx.x;
 
-  for (std::size_t item = blockIdx.x; item < job.in.rows * some.count * tiles; item += gridDim.x) {
-    const std::size_t first = item % tiles * kEnds;
-    const WidthGroup& group = some.groups[item / tiles % some.count];
-    const std::size_t row = item / tiles / some.count;
+  const WidthGroup& group = some[blockIdx.y];
+  const std::size_t first = std::size_t{blockIdx.x} * kEnds;
+  for (std::size_t row = blockIdx.z; row < job.in.rows; row += gridDim.z) {
     const unsigned block = group.block;
     const auto ends = static_cast<unsigned>(min(std::size_t{kEnds}, job.in.length - first));
 
+    T lefts[kEndsEach + 1];
+    T rights[kEndsEach];
 #pragma unroll
     for (unsigned k = 0; k <= kEndsEach; ++k) {
       const unsigned i = thread + k * kThreads;
-      if (i < kEnds + kRun) high_of(left[spaced(i)]) = job.value(row, group.left_start(first) + i);
-      if (i < kEnds) high_of(right[spaced(i)]) = group.whole == 0 ? 0 : job.value(row, first + i);
+      if (i < kEnds + kRun) lefts[k] = job.value(row, group.left_start(first) + i);
+      if (k < kEndsEach) rights[k] = group.whole == 0 ? 0 : job.value(row, first + i);
     }
     Sum middle{};
     if (thread * kRun < ends) middle = group.middle(pyramid, row, first + thread * kRun);
@@ -83,6 +93,12 @@ __global__ void __launch_bounds__(kThreads, 4)
                          job.scale(width),
                          static_cast<unsigned>(min(std::size_t{kEnds}, shift - min(shift, first))),
                          group.rest[member]};
+    }
+#pragma unroll
+    for (unsigned k = 0; k <= kEndsEach; ++k) {
+      const unsigned i = thread + k * kThreads;
+      if (i < kEnds + kRun) high_of(left[spaced(i)]) = lefts[k];
+      if (k < kEndsEach) high_of(right[spaced(i)]) = rights[k];
     }
     __syncthreads();
 
@@ -106,14 +122,28 @@ __global__ void __launch_bounds__(kThreads, 4)
     }
     for (unsigned m = 0; m < group.count; ++m) {
       const Member<T> member = members[m];
-      const Sum* starts = left + spaced(thread + block - member.rest);
-#pragma unroll
-      for (unsigned k = 0; k < kEndsEach; ++k) {
-        const unsigned i = thread + k * kThreads;
-        const Sum sum =
-            starts[spaced(k * kThreads)] + (phase < member.rest ? longer[k] : shorter[k]);
+      const auto write = [&](unsigned i, Sum sum) {
         T* out = member.out + i + (i < member.early ? job.in.length : 0);
         if (i < ends) __stcs(out, finish_window(sum, member.scale));
+      };
+      // Stores that split a 32-byte sector between warps take half as long again.
+      const unsigned turn = -reinterpret_cast<std::uintptr_t>(member.out) % 32 / sizeof(T);
+      if (kMany && turn == 0) {
+        const Sum* starts = left + spaced(thread + block - member.rest);
+#pragma unroll
+        for (unsigned k = 0; k < kEndsEach; ++k) {
+          write(thread + k * kThreads,
+                starts[spaced(k * kThreads)] + (phase < member.rest ? longer[k] : shorter[k]));
+        }
+        continue;
+      }
+      const unsigned turned = (thread + turn) & (block - 1);
+#pragma unroll
+      for (unsigned k = 0; k < kEndsEach; ++k) {
+        const unsigned i = (thread + turn + k * kThreads) % kEnds;
+        Sum end = right[spaced(i)];
+        if (turned < member.rest) end = end + left[spaced(i - turned + block)];
+        write(i, left[spaced(i + block - member.rest)] + end);
       }
     }
     __syncthreads();
@@ -133,12 +163,14 @@ void enqueue(Queue& queue, const GroupedJob<T>& task) {
     raise(queue, pyramid, in.rows, whole - 1);
   }
   const std::size_t tiles = divide_up(in.length, kEnds);
-  for (std::size_t done = 0; done < task.groups.size(); done += SomeGroups::kMost) {
+  const bool many = task.job.widths >= 8 * task.groups.size();
+  const auto kernel = many ? moving_kernel<T, true> : moving_kernel<T, false>;
+  for (std::size_t done = 0; done < task.groups.size(); done += kMostGroups) {
     SomeGroups some{};
-    some.count = std::min<std::size_t>(SomeGroups::kMost, task.groups.size() - done);
-    std::copy_n(&task.groups[done], some.count, some.groups.begin());
-    moving_kernel<<<grid_for(in.rows * some.count * tiles), kThreads, 0, queue.stream>>>(
-        task.job, some, pyramid, tiles);
+    const std::size_t count = std::min(kMostGroups, task.groups.size() - done);
+    std::copy_n(&task.groups[done], count, some.begin());
+    const dim3 grid(tiles, count, std::min<std::size_t>(in.rows, 0xFFFF));
+    kernel<<<grid, kThreads, 0, queue.stream>>>(task.job, some, pyramid);
     check(cudaGetLastError());
   }
 }

@@ -2,7 +2,7 @@
 
 // What the kernels of series/ share.
 
-#include <cstring>
+#include <algorithm>
 
 #include "cuda/launch.cuh"
 #include "series/back_end.hpp"
@@ -34,6 +34,8 @@ struct Queue {
   DeviceRoom work;  ///< For one task at a time.
   DeviceRoom marks;
   DeviceRoom offsets;
+  DeviceRoom short_ladders;  ///< Each scan leaves them as it found them.
+  bool has_short_ladders = false;
 };
 
 template <class T>
@@ -48,9 +50,24 @@ View<const std::uint64_t> find_runs(Queue& queue, View<const std::int32_t> keys)
 
 inline constexpr unsigned kThreads = 256;
 
-/// For a kernel whose blocks stride over `count` items.
-inline unsigned grid_for(std::size_t count) {
-  return static_cast<unsigned>(std::min<std::size_t>(count, 0x7FFFFFFF));
+/// What a thread moves at a time.
+template <class T>
+struct alignas(16) Pack {
+  static constexpr unsigned kValues = 16 / sizeof(T);
+  T values[kValues];
+
+  __device__ static bool fits(const T* at) {
+    return reinterpret_cast<std::uintptr_t>(at) % 16 == 0;
+  }
+};
+
+/// For launch bounds. Older GPUs have no room for as many blocks, and need not save registers.
+constexpr unsigned on_hopper([[maybe_unused]] unsigned blocks) {
+#if __CUDA_ARCH__ == 900
+  return blocks;
+#else
+  return 1;
+#endif
 }
 
 /// Applies a shuffle of doubles to each part of a sum.
@@ -79,19 +96,29 @@ void for_rows(Queue& queue, std::size_t rows, std::size_t count, const Body& bod
                                    body);
 }
 
+/// A block makes kRaisedLevels from `first_level` on, over its own part of the level below.
+inline constexpr unsigned kRaisedLevels = 9;
+static_assert(kThreads == 1 << (kRaisedLevels - 1));
+
 template <class Sum>
-struct RaiseLevel {
+struct RaiseLevels {
   Pyramid<Sum> pyramid;
-  unsigned level;
-  __device__ void operator()(std::size_t row, std::size_t index) const {
-    pyramid.raise(row, level, index);
+  unsigned first_level;
+
+  __device__ void operator()(std::size_t row, std::size_t part) const {
+    for (unsigned level = first_level, count = kThreads; count > 0; ++level, count /= 2) {
+      const std::size_t index = part * count + threadIdx.x;
+      if (threadIdx.x < count && index < pyramid.blocks >> level) pyramid.raise(row, level, index);
+      __syncthreads();
+    }
   }
 };
 
 template <class Sum>
 void raise(Queue& queue, const Pyramid<Sum>& pyramid, std::size_t rows, std::size_t most_blocks) {
-  for (unsigned level = 1; most_blocks >> level != 0; ++level) {
-    for_rows(queue, rows, pyramid.blocks >> level, RaiseLevel<Sum>{pyramid, level});
+  for (unsigned level = 1; most_blocks >> level != 0; level += kRaisedLevels) {
+    for_rows<kThreads>(queue, rows, divide_up(pyramid.blocks >> level, kThreads),
+                       RaiseLevels<Sum>{pyramid, level});
   }
 }
 

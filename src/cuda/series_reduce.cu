@@ -14,7 +14,7 @@ struct Fold {
     if constexpr (kTeam == 1) {
       return fold_stripes(empty_stripes<Sum>(), values, length, sign);
     } else {
-      constexpr unsigned kInFlight = 8;
+      constexpr unsigned kInFlight = 64 / sizeof(T);
       const auto count = static_cast<unsigned>(length);
       const T neutral = static_cast<T>(rounded(nothing<Sum>())) * sign;
       const unsigned lane = threadIdx.x % kTeam;
@@ -41,13 +41,24 @@ struct Fold {
 };
 
 template <class T, class Sum>
-struct ReducePiece {
+struct ReducePieces {
   ReduceJob<T> job;
   Pyramid<Sum> pyramid;
 
-  __device__ void operator()(std::size_t row, std::size_t index) const {
-    const Sum sum = job.template piece<Sum>(row, index, Fold<T, Sum, kStripes>{job.sign()});
-    if (threadIdx.x % kStripes == 0) pyramid.base(row)[index] = sum;
+  __device__ void operator()(std::size_t row, std::size_t part) const {
+    // Each lane looks up a piece, and then the warp's teams share those that are needed.
+    const DeviceWarp warp;
+    const std::size_t first = part * kLanes;
+    const bool exists = first + warp.lane() < pyramid.blocks;
+    const bool needed = exists && job.needs_piece(first + warp.lane());
+    if (exists && !needed) pyramid.base(row)[first + warp.lane()] = nothing<Sum>() + kNa;
+    const std::uint32_t all_needed = warp.ballot(needed);
+    for (unsigned i = warp.lane() / kStripes; i < kLanes; i += kLanes / kStripes) {
+      if ((all_needed >> i & 1) == 0) continue;
+      const Sum sum =
+          Fold<T, Sum, kStripes>{job.sign()}(job.in.row(row) + (first + i) * kPiece, kPiece);
+      if (warp.lane() % kStripes == 0) pyramid.base(row)[first + i] = sum;
+    }
   }
 };
 
@@ -70,7 +81,8 @@ void reduce(Queue& queue, const ReduceJob<T>& job) {
   if (job.most_pieces() > 0) {
     pyramid.blocks = job.in.length / kPiece;
     pyramid.sums = queue.work.take<Sum>(2 * rows * pyramid.blocks);
-    for_rows<kStripes>(queue, rows, pyramid.blocks, ReducePiece<T, Sum>{job, pyramid});
+    for_rows<kLanes>(queue, rows, divide_up(pyramid.blocks, kLanes),
+                     ReducePieces<T, Sum>{job, pyramid});
     raise(queue, pyramid, rows, job.most_pieces());
   }
   if (job.in.length / job.segments <= kLongestAlone) {
@@ -91,15 +103,23 @@ struct MarkRuns {
   __device__ void operator()(std::size_t /*row*/, std::size_t part) const {
     const DeviceWarp warp;
     const std::int32_t* from = keys.data + part * kMarkedKeys;
-    const auto last = static_cast<int>(min(kMarkedKeys, keys.length - part * kMarkedKeys)) - 1;
+    const auto last = static_cast<unsigned>(min(kMarkedKeys, keys.length - part * kMarkedKeys)) - 1;
     std::uint32_t mine = 0;
-#pragma unroll 16
+    std::int32_t held[kLanes];
+#pragma unroll
     for (unsigned word = 0; word < kLanes; ++word) {
-      const int i = word * kLanes + warp.lane();
-      const int first = part == 0 ? 0 : -1;
-      const bool differs = __ldg(from + min(i, last)) != __ldg(from + max(min(i - 1, last), first));
-      const std::uint32_t starts = warp.ballot(differs || i == first);
+      held[word] = __ldcs(from + min(word * kLanes + warp.lane(), last));
+    }
+    // The first key of all starts a run.
+    std::int32_t before = part == 0 ? ~from[0] : from[-1];
+#pragma unroll
+    for (unsigned word = 0; word < kLanes; ++word) {
+      const std::int32_t key = held[word];
+      const std::uint32_t previous =
+          warp.shuffle(warp.lane() == kLanes - 1 ? before : key, warp.lane() - 1);
+      const std::uint32_t starts = warp.ballot(static_cast<std::uint32_t>(key) != previous);
       if (word == warp.lane()) mine = starts;
+      before = key;
     }
     marks[part * kLanes + warp.lane()] = mine;
     const std::uint32_t count = warp_sum(warp, count_bits(mine));

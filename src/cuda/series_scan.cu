@@ -33,12 +33,22 @@ __device__ Wide await(const Wide* slot) {
   return {await(&slot->high), await(&slot->low)};
 }
 
-/// What a thread moves at a time.
-template <class T>
-struct alignas(16) Pack {
-  static constexpr unsigned kValues = 16 / sizeof(T);
-  T values[kValues];
+/// Clearing the ladders before a small scan would take a second launch. So the last block to be
+/// done with them clears them for the next scan. By then every word written has also been read.
+struct ShortLadders {
+  long long words[2048];
+  unsigned blocks_done;  ///< Less one, so that all bytes start alike.
+
+  __device__ void clear(unsigned used_words) {
+    __threadfence();
+    for (unsigned i = threadIdx.x; i < used_words; i += kLanes) words[i] = kPending;
+    if (threadIdx.x == 0) blocks_done = ~0U;
+  }
 };
+
+/// Memory would idle while blocks wait for each other, unless it is fetching for later ones. On an
+/// H100, 64 to 128 tiles do best.
+constexpr unsigned kTilesAhead = 96;
 
 constexpr unsigned kChunkPacks = 8;
 
@@ -53,10 +63,10 @@ struct Strip {
     return pack(i / Pack<T>::kValues).values[i % Pack<T>::kValues];
   }
   __device__ static bool whole(const T* at, unsigned count) {
-    return count == kValues && reinterpret_cast<std::uintptr_t>(at) % 16 == 0;
+    return count == kValues && Pack<T>::fits(at);
   }
 
-  __device__ void load(const T* from, unsigned count, unsigned lane) {
+  __device__ void start_loading(const T* from, unsigned count, unsigned lane) {
     if (whole(from, count)) {
 #pragma unroll
       for (unsigned k = 0; k < kChunkPacks; ++k) {
@@ -74,8 +84,6 @@ struct Strip {
       }
     }
     __pipeline_commit();
-    __pipeline_wait_prior(0);
-    __syncwarp();
   }
 
   __device__ void store(T* to, unsigned count, unsigned lane) {
@@ -83,7 +91,8 @@ struct Strip {
     if (whole(to, count)) {
 #pragma unroll
       for (unsigned k = 0; k < kChunkPacks; ++k) {
-        reinterpret_cast<Pack<T>*>(to)[k * kLanes + lane] = pack(k * kLanes + lane);
+        const unsigned i = k * kLanes + lane;
+        __stcs(reinterpret_cast<int4*>(to) + i, __builtin_bit_cast(int4, pack(i)));
       }
     } else {
 #pragma unroll 4
@@ -129,28 +138,24 @@ __device__ State climb(const Rule& rule, const Ladder& ladder, State* totals, st
   return part;
 }
 
-#if __CUDA_ARCH__ >= 900
-constexpr unsigned kResidentTiles = 6;
-#else
-constexpr unsigned kResidentTiles = 1;
-#endif
-
-template <class T, class Rule>
-__global__ void __launch_bounds__(kThreads, kResidentTiles)
-    scan_kernel(const __grid_constant__ ScanJob<T, Rule> job, const __grid_constant__ Ladder ladder,
-                typename Rule::State* all_totals, std::size_t first_item) {
+template <class T, class Rule, unsigned kRules>
+__global__ void __launch_bounds__(kThreads, on_hopper(6))
+    scan_kernel(const __grid_constant__ ScanJob<T, Rule, kRules> job,
+                const __grid_constant__ Ladder ladder, typename Rule::State* all_totals,
+                std::size_t first_item, ShortLadders* to_clear) {
   using State = typename Rule::State;
   constexpr unsigned kStripLog = kChunkLog<T> + kFanLog;
   __shared__ Strip<T> strips[kTileStrips];
   __shared__ State strip_totals[kTileStrips];
   __shared__ State parts[kRungs];
+  __shared__ double part_weights[kRungs];
   const unsigned lane = DeviceWarp().lane();
   const unsigned warp = threadIdx.x / kLanes;
 
   // The rules of one tile run together, so that all but one find it in the cache.
   const std::size_t item = first_item + blockIdx.x;
-  const std::size_t place = job.count == 1 ? item : item / job.count;
-  const auto number = static_cast<unsigned>(item - place * job.count);
+  const std::size_t place = kRules == 1 ? item : item / job.count;
+  const auto number = kRules == 1 ? 0 : static_cast<unsigned>(item - place * job.count);
   const std::size_t row = place < ladder.tiles ? 0 : place / ladder.tiles;
   const std::size_t tile = place - row * ladder.tiles;
   const Rule& rule = job.rules[number];
@@ -160,7 +165,19 @@ __global__ void __launch_bounds__(kThreads, kResidentTiles)
       static_cast<unsigned>(min(std::size_t{Strip<T>::kValues}, job.in.length - start));
 
   Strip<T>& strip = strips[warp];
-  if (count > 0) strip.load(job.in.row(row) + start, count, lane);
+  if (count > 0) strip.start_loading(job.in.row(row) + start, count, lane);
+  const std::size_t ahead = (tile + kTilesAhead) * kTile<T> + threadIdx.x * kChunk<T>;
+  if (to_clear == nullptr && number == 0 && ahead < job.in.length) {
+    asm volatile("prefetch.global.L2 [%0];"
+                 :
+                 : "l"(__cvta_generic_to_global(job.in.row(row) + ahead)));
+  }
+  const double lane_weight = rule.weight(kChunkLog<T>, lane);
+  if (lane == 0 && warp < ladder.rungs)
+    part_weights[warp] = Ladder::weight(rule, tile, warp, kTileLog<T>);
+  __pipeline_wait_prior(0);
+  __syncwarp();
+
   const bool seeded = Rule::kStartsAtFirst && tile == 0 && threadIdx.x == 0;
   const T seed = seeded ? strip.value(0) : 0;
   State state = State{} + double{seed};
@@ -185,14 +202,21 @@ __global__ void __launch_bounds__(kThreads, kResidentTiles)
     if (lane == 0) parts[warp] = part;
   }
   __syncthreads();
+  const bool counts = to_clear != nullptr && threadIdx.x == 0;
+  const unsigned done = counts ? atomicAdd(&to_clear->blocks_done, 1) : 0;
   if (count == 0) return;
 
-  State carry = ladder.carry(rule, parts, tile, kTileLog<T>);
+  State carry{};
+  for (unsigned rung = ladder.rungs; rung-- > 0;)
+    carry = rule.join(carry, part_weights[rung], parts[rung]);
   for (unsigned i = 0; i < warp; ++i) carry = join(rule, carry, strip_totals[i], kStripLog);
-  state = join(rule, carry, lane == 0 ? State{} : state, kChunkLog<T>, lane);
+  state = rule.join(carry, lane_weight, lane == 0 ? State{} : state);
   sweep<true>(rule, strip.chunks[lane], seeded ? State{} + double{seed} : state);
   if (seeded) strip.value(0) = seed;
   strip.store(job.out_row(row, number) + start, count, lane);
+  if (__any_sync(kAllLanes, counts && done + 2 == gridDim.x)) {
+    to_clear->clear(job.in.rows * job.count * ladder.slots * sizeof(State) / sizeof(double));
+  }
 }
 
 }  // namespace
@@ -202,13 +226,31 @@ void enqueue(Queue& queue, const ScanJob<T, Rule>& job) {
   using State = typename Rule::State;
   const Ladder ladder(divide_up(job.in.length, kTile<T>));
   const std::size_t series = job.in.rows * job.count;
-  State* totals = queue.work.take<State>(series * ladder.slots);
-  if (ladder.slots > 0) {
-    check(cudaMemsetAsync(totals, kPending, series * ladder.slots * sizeof(State), queue.stream));
+  const std::size_t bytes = series * ladder.slots * sizeof(State);
+  State* totals = nullptr;
+  ShortLadders* to_clear = nullptr;
+  if (bytes > sizeof(ShortLadders::words)) {
+    totals = queue.work.take<State>(series * ladder.slots);
+    check(cudaMemsetAsync(totals, kPending, bytes, queue.stream));
+  } else if (bytes > 0) {
+    to_clear = queue.short_ladders.take<ShortLadders>(1);
+    totals = reinterpret_cast<State*>(to_clear);
+    if (!queue.has_short_ladders) {
+      check(cudaMemsetAsync(to_clear, kPending, sizeof(ShortLadders), queue.stream));
+      queue.has_short_ladders = true;
+    }
   }
   for (std::size_t done = 0, blocks = 0; done < series * ladder.tiles; done += blocks) {
-    blocks = grid_for(series * ladder.tiles - done);
-    scan_kernel<<<blocks, kThreads, 0, queue.stream>>>(job, ladder, totals, done);
+    blocks = std::min<std::size_t>(series * ladder.tiles - done, 0x7FFFFFFF);
+    const auto start = [&](const auto& some) {
+      scan_kernel<<<blocks, kThreads, 0, queue.stream>>>(some, ladder, totals, done, to_clear);
+    };
+    // Small arguments launch sooner, and constants at fixed places are read faster.
+    if (job.count == 1) {
+      start(ScanJob<T, Rule, 1>{job.in, job.out, job.rows_apart, 1, {job.rules[0]}, {job.rows[0]}});
+    } else {
+      start(job);
+    }
     check(cudaGetLastError());
   }
 }

@@ -218,8 +218,8 @@ bool TableFile::next_row() {
     if (filled == 0 && !quoted_empty) continue;
     if (cells_.size() < columns_.size() || filled > columns_.size()) {
       fail(fmt::format(
-          "the row has {} cells, but the header on line {} has {}. {}", cells_.size(), header_line_,
-          columns_.size(),
+          "the row has {} cell{}, but the header on line {} has {}. {}", cells_.size(),
+          cells_.size() == 1 ? "" : "s", header_line_, columns_.size(),
           filled > columns_.size()
               ? "Name every column, row names included, and quote cells that hold the separator."
               : "Write NA in empty cells, and check that the file is complete."));

@@ -176,7 +176,9 @@ class CpuBackEnd : public BackEnd {
     if (job.most_pieces() > 0) {
       pyramid = make_pyramid<Sum>(job.in.rows, job.in.length / kPiece);
       for_rows(job.in.rows, pyramid.blocks, kPiece, [&](std::size_t row, std::size_t index) {
-        pyramid.base(row)[index] = job.template piece<Sum>(row, index, fold);
+        pyramid.base(row)[index] = job.needs_piece(index)
+                                       ? fold(job.in.row(row) + index * kPiece, kPiece)
+                                       : nothing<Sum>() + kNa;
       });
       raise(pyramid, job.in.rows, job.most_pieces());
     }

@@ -63,7 +63,7 @@ class CpuScan {
     if (span > 0) {
       for (unsigned turn = 0; (turn = turns_[series]) != span;) turns_[series].wait(turn);
     }
-    for (std::size_t i = 0; i < tiles && span * kSpanTiles + i + 1 < ladder_.tiles; ++i) {
+    for (std::size_t i = 0; i < tiles && ladder_.completes(span * kSpanTiles + i, 0); ++i) {
       enter(rule, totals, span * kSpanTiles + i, &states[i * kTileChunks]);
     }
     if (span + 1 < spans_) {
@@ -73,12 +73,12 @@ class CpuScan {
 
     for (std::size_t i = 0; i < tiles; ++i) {
       const std::size_t tile = span * kSpanTiles + i;
-      std::array<State, kRungs> parts{};
-      for (unsigned rung = 0; rung < ladder_.rungs; ++rung) {
-        parts[rung] = take(rule, totals, tile, rung);
+      State carry{};
+      for (unsigned rung = ladder_.rungs; rung-- > 0;) {
+        carry = rule.join(carry, Ladder::weight(rule, tile, rung, kTileLog<T>),
+                          take(rule, totals, tile, rung));
       }
-      find_starts(rule, ladder_.carry(rule, parts.data(), tile, kTileLog<T>),
-                  &states[i * kTileChunks],
+      find_starts(rule, carry, &states[i * kTileChunks],
                   std::min<std::size_t>(kTileChunks, chunks - i * kTileChunks));
     }
     if (seeded) states[0] = State{} + double{first};
@@ -106,10 +106,12 @@ class CpuScan {
 
   /// Turns the scanned strips of a tile into the state before each chunk.
   static void find_starts(const Rule& rule, State carry, State* states, std::size_t count) {
+    std::array<double, kFan> weights;
+    for (unsigned i = 0; i < kFan && i < count; ++i) weights[i] = rule.weight(kChunkLog<T>, i);
     for (std::size_t strip = 0; strip < count; strip += kFan) {
       State before{};
       for (unsigned i = 0; i < kFan && strip + i < count; ++i) {
-        before = std::exchange(states[strip + i], join(rule, carry, before, kChunkLog<T>, i));
+        before = std::exchange(states[strip + i], rule.join(carry, weights[i], before));
       }
       carry = join(rule, carry, before, kStripLog);
     }

@@ -40,7 +40,6 @@ WINDROW_HD Sum fold_stripes(Stripes<Sum> lanes, const T* values, std::size_t cou
   return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 }
 
-/// `Fold` below is a function of (values, count) that gives what `fold_stripes` does.
 template <class T>
 struct ReduceJob {
   View<const T> in;
@@ -67,9 +66,9 @@ struct ReduceJob {
     return segment == segments ? in.length : segment * size;
   }
 
-  /// The base of the pyramid. Pieces that no long segment holds are not read.
-  template <class Sum, class Fold>
-  [[nodiscard]] WINDROW_HD Sum piece(std::size_t row, std::size_t index, Fold fold) const {
+  /// Whether a long segment holds all of a piece. The others are not read, and are NaN in the
+  /// pyramid.
+  [[nodiscard]] WINDROW_HD bool needs_piece(std::size_t index) const {
     const std::size_t first = index * kPiece;
     std::size_t segment = size == 0 ? 0 : first / size;
     for (std::size_t end = size == 0 ? segments : 0; segment + 1 < end;) {
@@ -77,11 +76,11 @@ struct ReduceJob {
       (offsets[middle] <= first ? segment : end) = middle;
     }
     const std::size_t end = edge(segment + 1);
-    if (end < first + kPiece || end - edge(segment) <= kLongestDirect) return nothing<Sum>() + kNa;
-    return fold(in.row(row) + first, kPiece);
+    return end >= first + kPiece && end - edge(segment) > kLongestDirect;
   }
 
-  /// NaN if the offsets are out of order or range, as those on a device can be.
+  /// NaN if the offsets are out of order or range, as those on a device can be. `fold(values,
+  /// count)` gives what `fold_stripes` does.
   template <class Sum, class Fold>
   [[nodiscard]] WINDROW_HD T result(std::size_t row, std::size_t segment,
                                     const Pyramid<Sum>& pyramid, Fold fold) const {

@@ -10,7 +10,8 @@
 // A tile takes what precedes it from at most 31 totals on each rung. Unlike a decoupled look-back,
 // which takes whatever is ready, that repeats in every bit, and no tile waits for a long chain.
 //
-// A rule has a State, steps it over one value, and fades it over a power of two of zeros. The
+// A rule steps a State over one value, and joins the states of two stretches. The earlier one has
+// the weight that is left after the `count * 2^log` values of the later, where `count < kFan`. The
 // average's affine maps all have one slope, so only their offsets need scanning.
 
 #include <array>
@@ -42,10 +43,15 @@ template <class T>
 struct Adding {
   using State = SumOf<T>;
   static constexpr bool kStartsAtFirst = false;
-  bool exclusive = false;
+  bool exclusive;
 
   [[nodiscard]] WINDROW_HD State step(State state, double value) const { return state + value; }
-  [[nodiscard]] WINDROW_HD State fade(State state, unsigned /*log*/) const { return state; }
+  [[nodiscard]] WINDROW_HD double weight(unsigned /*log*/, unsigned /*count*/ = 1) const {
+    return 1;
+  }
+  [[nodiscard]] WINDROW_HD State join(State earlier, double /*weight*/, State later) const {
+    return earlier + later;
+  }
   [[nodiscard]] WINDROW_HD double result(State before, State after) const {
     return rounded(exclusive ? before : after);
   }
@@ -65,17 +71,25 @@ struct Smoothing {
   [[nodiscard]] WINDROW_HD double step(double state, double value) const {
     return state * powers[0] + value * gain;
   }
-  /// An infinity outlasts a power that has become zero.
-  [[nodiscard]] WINDROW_HD double fade(double state, unsigned log) const {
-    return std::isinf(state) ? state : state * powers[log];
+  [[nodiscard]] WINDROW_HD double weight(unsigned log, unsigned count = 1) const {
+    double product = 1;
+    WINDROW_UNROLL
+    for (unsigned bit = 0; bit < kFanLog; ++bit) {
+      if ((count >> bit & 1) != 0) product *= powers[log + bit];
+    }
+    return product;
+  }
+  /// An infinity outlasts a weight that has become zero.
+  [[nodiscard]] WINDROW_HD double join(double earlier, double weight, double later) const {
+    return (std::isinf(earlier) ? earlier : earlier * weight) + later;
   }
   [[nodiscard]] WINDROW_HD double result(double /*before*/, double after) const { return after; }
 };
 
 /// Rules for one pass over the input. Rule k writes row r to row `r * rows_apart + rows[k]`.
-template <class T, class Rule>
+template <class T, class Rule, unsigned kRules = Rule::kStartsAtFirst ? 8 : 1>
 struct ScanJob {
-  static constexpr unsigned kMostRules = Rule::kStartsAtFirst ? 8 : 1;
+  static constexpr unsigned kMostRules = kRules;
   View<const T> in;
   View<T> out;
   std::size_t rows_apart;
@@ -91,17 +105,7 @@ struct ScanJob {
 /// The state after `earlier` and then `later`, which stands for 2^log values.
 template <class Rule, class State>
 WINDROW_HD State join(const Rule& rule, State earlier, State later, unsigned log) {
-  return rule.fade(earlier, log) + later;
-}
-
-/// The same where `later` stands for `count * 2^log` values, and `count < kFan`.
-template <class Rule, class State>
-WINDROW_HD State join(const Rule& rule, State earlier, State later, unsigned log, unsigned count) {
-  WINDROW_UNROLL
-  for (unsigned bit = 0; bit < kFanLog; ++bit) {
-    if ((count >> bit & 1) != 0) earlier = rule.fade(earlier, log + bit);
-  }
-  return earlier + later;
+  return rule.join(earlier, rule.weight(log), later);
 }
 
 /// Where the totals of one series lie, in an array of `slots`.
@@ -125,20 +129,18 @@ struct Ladder {
   [[nodiscard]] static WINDROW_HD unsigned taken(std::size_t tile, unsigned rung) {
     return (tile >> kFanLog * rung) % kFan;
   }
-  /// Whether `tile` is the last part of a total on `rung`, and so the one to write it.
+  /// Whether `tile` is the last part of a total on `rung`, and so the one to write it. Totals
+  /// that no tile would take are not written.
   [[nodiscard]] WINDROW_HD bool completes(std::size_t tile, unsigned rung) const {
-    return rung < rungs && ((tile + 1) & ((std::size_t{1} << kFanLog * rung) - 1)) == 0;
+    return rung < rungs && tile + 1 < tiles &&
+           ((tile + 1) & ((std::size_t{1} << kFanLog * rung) - 1)) == 0;
   }
 
-  /// The state before `tile`, from what it takes on each rung.
-  template <class Rule, class State>
-  [[nodiscard]] WINDROW_HD State carry(const Rule& rule, const State* parts, std::size_t tile,
-                                       unsigned tile_log) const {
-    State state{};
-    for (unsigned rung = rungs; rung-- > 0;) {
-      state = join(rule, state, parts[rung], tile_log + kFanLog * rung, taken(tile, rung));
-    }
-    return state;
+  /// What is left of the higher rungs after the totals that the tile takes from this one.
+  template <class Rule>
+  [[nodiscard]] static WINDROW_HD double weight(const Rule& rule, std::size_t tile, unsigned rung,
+                                                unsigned tile_log) {
+    return rule.weight(tile_log + kFanLog * rung, taken(tile, rung));
   }
 };
 

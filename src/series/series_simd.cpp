@@ -50,6 +50,14 @@ HWY_INLINE void put(Vector values, float* at) {
 #endif
 }
 
+/// Asks for the cache line some way after `at`, which need not exist. The processor does not
+/// foresee enough by itself, least of all through transposed reads.
+HWY_INLINE void fetch_ahead(const void* at) {
+  constexpr std::uintptr_t kAheadBytes = 4096;
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + kAheadBytes));
+}
+
 /// A double or a Wide in each lane. Without kWide the compiler drops `low`.
 template <bool kWide>
 struct Sums {
@@ -133,6 +141,8 @@ void sweep(const Rule& rule, const T* in, T* out, typename Rule::State* states, 
     for (std::size_t at = chunk * length; at < (chunk + 1) * length; at += kN) {
       Square square;
       square.get_columns(in + at, length);
+      const T* next = (out == nullptr ? in : out) + chunk * length + (at - chunk * length) * kN;
+      for (std::size_t i = 0; i < kN * kN; i += 64 / sizeof(T)) fetch_ahead(next + i);
 #pragma GCC unroll 8
       for (Vector& value : square.rows) {
         if constexpr (std::is_same_v<Rule, Smoothing>) {
@@ -156,6 +166,7 @@ Stripes<Sum> deal(const T* values, std::size_t count, T sign) {
   SumsOf<Sum> sums[kStripes / kN];
   for (auto& sum : sums) sum = {hn::Set(kD, kLeast ? kInfinity : 0), hn::Zero(kD)};
   for (std::size_t at = 0; at < count; at += kStripes) {
+    fetch_ahead(values + at);
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < kStripes / kN; ++i) {
       const Vector value = get(values + at + i * kN);
@@ -180,6 +191,7 @@ HWY_INLINE void scan_blocks(const T* values, unsigned block, Lanes start, double
   Lanes sum = start;
   for (std::size_t done = 0; done < kRun; done += kN) {
     const std::size_t at = kForward ? done : kRun - kN - done;
+    for (std::size_t i = 0; i < kN * kN; i += 64 / sizeof(T)) fetch_ahead(values + done * kN + i);
     Square high;
     Square low;
     high.get_columns(values + at, kRun);
@@ -236,6 +248,7 @@ void write_windows(const WindowParts& parts, unsigned block, unsigned rest, doub
     const Vector result =
         std::is_same_v<T, float> ? sum * hn::Set(kD, scale) : sum / hn::Set(kD, scale);
     if (HWY_LIKELY(at >= from && at + kN <= to)) {
+      fetch_ahead(out + (at - from));
       put(result, out + (at - from));
     } else {
       T some[kN];

@@ -29,15 +29,17 @@ def time_cupy() -> None:
     values = cupy.ones(2**28, dtype="float32")
     values[::3] = 0.3
     means = cupy.empty((1000, 352, 2000), dtype="float32")
-    sums = cupy.zeros((1000, 2001), dtype="float64")
+    sums = cupy.zeros((1000, 2001), dtype="float32")
 
     def moving_averages() -> None:
-        sums[:, 1:] = values[:2_000_000].reshape(1000, 2000).cumsum(axis=1, dtype="float64")
+        sums[:, 1:] = values[:2_000_000].reshape(1000, 2000).cumsum(axis=1)
         for index, width in enumerate(range(4, 356)):
             means[:, index, : width - 1] = cupy.nan
-            means[:, index, width - 1 :] = (sums[:, width:] - sums[:, :-width]) / width
+            full = means[:, index, width - 1 :]
+            cupy.subtract(sums[:, width:], sums[:, :-width], out=full)
+            full /= width
 
-    print("\nCuPy")
+    print("\nCuPy, summing in float")
     report("sma, 1000 x 2000, 352 widths", moving_averages)
     report("cumsum of 2^28 floats", values.cumsum)
     blocks = values[: 2**28 // 100 * 100].reshape(-1, 100)

@@ -115,7 +115,7 @@ void time_operations(std::size_t divisor) {
       },
       [&](Engine& engine) { engine.reduce(in, Segments::of_size(100), Reduction::sum, whole); });
 
-  const std::size_t ranked = length / 32;
+  const std::size_t ranked = length / 64;
   std::vector<std::uint64_t> ranks(ranked);
   report(
       fmt::format("ranks of {} (loop: the sort)", ranked),

@@ -65,7 +65,7 @@ class Timer {
   }
 
   void report(const std::string& name, const std::function<void()>& work) {
-    std::vector<float> times(21);
+    std::vector<float> times(31);
     work();
     for (float& time : times) {
       require(cudaStreamSynchronize(stream_));
@@ -117,6 +117,11 @@ void run() {
   timer.yardstick("copy of 2^20 floats",
                   [&] { engine.copy(shaped(in, 1, kShort), shaped(room, 1, kShort)); });
   timer.report("ema", [&] { engine.ema(shaped(in, 1, kShort), period, shaped(room, 1, kShort)); });
+
+  timer.report("  100 calls in a row", [&] {
+    for (int i = 0; i < 100; ++i)
+      engine.ema(shaped(in, 1, kShort), period, shaped(room, 1, kShort));
+  });
 
   timer.yardstick("copy of 2^28 floats", [&] { engine.copy(in.view(), out); });
   timer.report("ema", [&] { engine.ema(in.view(), period, out); });

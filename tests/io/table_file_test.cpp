@@ -84,7 +84,7 @@ TEST(TableFile, NamesWhatIsWrong) {
       {"a,fst\nb,1\na,fst\n", "Remove the repeated header"},
       {"a,fst\nb,1.5\n", "'1.5' is not a whole number"},
       {"a,fst\nb,NA\n", "'NA' is not a whole number"},
-      {"a,fst\nb,1\nc\n", "t:3: the row has 1 cells, but the header on line 1 has 2"},
+      {"a,fst\nb,1\nc\n", "t:3: the row has 1 cell, but the header on line 1 has 2"},
       {"a,fst\nb,1,5\n", "t:2: the row has 3 cells"},
       {"a,fst\nb,1\n\"c,2\nd,3\n", "t:3: a quote opens a cell"},
   };

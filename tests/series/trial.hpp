@@ -10,6 +10,7 @@
 #include <cstring>
 #include <functional>
 #include <limits>
+#include <numeric>
 
 #include "cpu/simd.hpp"
 #include "reference/series.hpp"
@@ -98,6 +99,10 @@ class Trial {
       for (std::size_t width = 700; width > 2; width -= width < 70 ? 1 : 19) {
         widths.push_back(width);
       }
+    }
+    if (length == 33 || length == 1025 || length == 4096) {  // Dense ones have their own kernel.
+      widths.resize(70);
+      std::iota(widths.begin(), widths.end(), 1);
     }
     const bool center = random_.chance(0.5);
     const bool mean = random_.chance(0.5);
