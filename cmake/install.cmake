@@ -41,5 +41,5 @@ endif()
 
 install(FILES README.md DESTINATION ${documents})
 install(DIRECTORY docs DESTINATION ${documents})
-install(DIRECTORY examples test_data workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/windrow OPTIONAL
+install(DIRECTORY examples test_data workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/windrow
         USE_SOURCE_PERMISSIONS REGEX "/(\\.snakemake|__pycache__|regression)$" EXCLUDE)

@@ -32,7 +32,8 @@ check_prefix() {
   local scan=(scan sample.vcf.gz --pops populations.tsv --stats all --quiet) path
   "$build/windrow" "${scan[@]}" -o expected.tsv
   "$1/bin/windrow" "${scan[@]}" | cmp - expected.tsv
-  for path in include/windrow/scan.hpp share/doc/windrow/{LICENSE,README.md,docs/install.md}; do
+  for path in include/windrow/scan.hpp share/doc/windrow/{LICENSE,README.md,docs/install.md} \
+    share/windrow/{examples/tour.cpp,test_data/sample.vcf.gz,workflow/Snakefile}; do
     [[ -s $1/$path ]] || fail "$1 lacks $path."
   done
   quietly groff -k -man -ww -Tutf8 -z "$1/share/man/man1/windrow.1"
@@ -56,13 +57,15 @@ check_example() {
   [[ ${flags//$'\n'/} == ' -Werror -std=gnu++20' ]] || fail "The example is compiled with:"$'\n'"$flags"
   expected_tour >expected.txt
   for program in tour through_shared; do
-    "$folder/$program" sample.vcf.gz | diff - expected.txt
+    "$folder/$program" sample.vcf.gz table.tsv | diff - expected.txt
   done
 }
 
 # The commands that examples/tour.cpp stands for.
 expected_tour() {
-  "$build/windrow" scan sample.vcf.gz --window 50kb --stats pi,tajima_d --quiet
+  "$build/windrow" scan sample.vcf.gz --window 20kb --stats pi,tajima_d --quiet |
+    "$build/windrow" series sma - --column pi --widths 3 --by chrom --quiet
+  "$build/windrow" simulate drift --population 100 --selection 0.05 --replicates 1000 --seed 7 --quiet
 }
 
 # expect_kernels PROGRAM yes|no
