@@ -87,22 +87,31 @@ std::vector<Distribution> near_misses(const Distribution& right) {
   return {Poisson{std::get<Poisson>(right).mean * 1.01}};
 }
 
+// Instrumented code is ten times slower, and needs no statistical power.
+#ifdef __has_feature
+constexpr bool kInstrumented = __has_feature(address_sanitizer);
+#else
+constexpr bool kInstrumented = false;
+#endif
+
 TEST(Draws, FitTheExactDistributionWhereOnePercentOffDoesNot) {
   constexpr double kWorstScore = 4;
   for (const Distribution& distribution : kDistributions) {
     const ExactDistribution exact(distribution);
     SCOPED_TRACE(testing::Message() << "mean " << exact.mean << ", variance " << exact.variance);
     // Enough to put 1% of the mean at eight standard errors.
-    const auto count = static_cast<std::uint64_t>(
-        std::max(800 * 800 * exact.variance / (exact.mean * exact.mean), 5e5));
+    const double enough = std::max(800 * 800 * exact.variance / (exact.mean * exact.mean), 5e5);
+    const auto count = static_cast<std::uint64_t>(kInstrumented ? 1e5 : enough);
     const DrawSummary summary = summarize_draws(draws_of(distribution, count));
     EXPECT_LT(misfit(summary, distribution), kWorstScore);
+    if (kInstrumented) continue;
     for (const auto& moment : {summary.skewness, summary.excess_kurtosis}) {
       EXPECT_NEAR(moment.value, moment.expected, 5 * moment.standard_error);
     }
     for (const Distribution& wrong : near_misses(distribution)) {
       DrawSummary off = summarize_draws(draws_of(wrong, count));
-      if (exact.variance > 1e5) off.histogram = summary.histogram;  // Too far off to tabulate.
+      // Such bins lie too far out to tabulate, so the moments alone must show the fault.
+      if (exact.variance > 1e5) off.histogram = summary.histogram;
       EXPECT_GT(misfit(off, distribution), kWorstScore);
     }
   }
