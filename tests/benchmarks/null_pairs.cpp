@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <random>
 
 #include "coalescent/demography.hpp"
@@ -70,7 +71,7 @@ bool time_shape(const Shape& shape, bool has_gpu) {
 }  // namespace
 }  // namespace windrow::coalescent
 
-int main() {
+int main() try {
   using windrow::coalescent::Shape;
   const std::vector<std::uint32_t> five{1322, 694, 1008, 1006, 978};
   const bool has_gpu = !windrow::devices().gpus.empty();
@@ -84,4 +85,7 @@ int main() {
     fmt::print(stderr, "The back ends disagree.\n");
     return 1;
   }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }
