@@ -8,6 +8,7 @@
 
 #include "cli/shell.hpp"
 #include "support/compression.hpp"
+#include "support/gpu.hpp"
 #include "support/hts.hpp"
 #include "support/random_vcf.hpp"
 
@@ -211,6 +212,18 @@ TEST_F(Shards, HaplotypeScoresAreStandardisedOverAllShards) {
     if (seed % 5 == 0) expect_same_table({GarudRequest{request.source, {25, 10}}, size}, random);
   }
   EXPECT_GT(shards_run, 5U * rounds);
+}
+
+TEST_F(Shards, PartsFromTheGpuMergeWithThoseFromTheCpu) {
+  REQUIRE_GPU();
+  write_index(folder.path("in.vcf.gz"), IndexKind::tbi);
+  for (const std::string job : {"scan in.vcf.gz --pops pops.tsv --stats all --step 3kb --null 99",
+                                "haplo ihs in.vcf.gz --max-extend 5kb"}) {
+    const std::string split_job = job + " --split 70kb";
+    output_of(all_shards(split_job + " --backend cpu"));
+    output_of("windrow " + split_job + " --backend cuda --shard 2 -o 2.part");
+    EXPECT_EQ(output_of("windrow merge *.part"), output_of("windrow " + job + " --backend cpu"));
+  }
 }
 
 TEST_F(Shards, TheFirstInputsChooseThePopulationsAndTheDenominator) {
