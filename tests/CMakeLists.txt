@@ -10,10 +10,20 @@ add_subdirectory(benchmarks)
 add_executable(tour EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/tour.cpp)
 target_link_libraries(tour PRIVATE windrow::windrow)
 
+# The slow twins take longer to run than to optimise. As objects they come first in the link, so
+# the tests also get their optimised copies of the standard templates.
+file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.cpp)
+list(FILTER reference_sources EXCLUDE REGEX "_test\\.cpp$")
+add_library(windrow_reference OBJECT ${reference_sources})
+windrow_batch_by_folder(windrow_reference)
+target_compile_options(windrow_reference PRIVATE -O1)
+target_include_directories(windrow_reference PRIVATE .)
+target_link_libraries(windrow_reference PRIVATE windrow_internal)
+
 # Tests take longer to compile than to run.
 add_compile_options(-O0)
 
-file(GLOB support_sources CONFIGURE_DEPENDS cli/*.cpp reference/*.cpp support/*.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS cli/*.cpp support/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "_test\\.cpp$")
 add_library(windrow_test_support STATIC ${support_sources})
 windrow_batch_by_folder(windrow_test_support)
@@ -35,7 +45,8 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER test_sources INCLUDE REGEX "${WINDROW_TEST_FILES}")
 add_executable(windrow_tests ${test_sources})
 windrow_batch_by_folder(windrow_tests)
-target_link_libraries(windrow_tests PRIVATE windrow_test_support windrow_cli GTest::gmock_main)
+target_link_libraries(windrow_tests PRIVATE
+  windrow_reference windrow_test_support windrow_cli GTest::gmock_main)
 target_precompile_headers(windrow_tests REUSE_FROM windrow_test_support)
 add_dependencies(windrow_tests windrow)
 gtest_discover_tests(windrow_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
