@@ -83,13 +83,17 @@ class PlotCommand : public Command {
 
   void add_content_options() {
     options.begin_group("What to draw");
-    options.add(
-        {.name = "table",
-         .kind = Option::Kind::arguments,
-         .placeholder = "TABLE",
-         .help = "A table with a header line, or - for standard input",
-         .set = [this](Text path) { job_options.files_read.push_back(request_.table = path); },
-         .repeats = false});
+    options.add({.name = "table",
+                 .kind = Option::Kind::arguments,
+                 .placeholder = "TABLE",
+                 .help = "A table with a header line, or - for standard input",
+                 .set =
+                     [this](Text path) {
+                       if (!request_.table.empty())
+                         throw UsageError("A picture is of one table. Join them first.");
+                       job_options.files_read.push_back(request_.table = path);
+                     },
+                 .repeats = false});
     options.add({.name = "kind",
                  .placeholder = "KIND",
                  .help = "One of those below (default: auto)",

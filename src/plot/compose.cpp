@@ -129,6 +129,7 @@ class Composer {
     const std::string& axis = selection_.axis;
     const char* title = axis == "distance"     ? "Distance from the core"
                         : axis == "generation" ? "Generation"
+                        : axis == "derived"    ? "Copies of the derived allele"
                         : axis == "quantile"   ? "Quantile"
                                                : "Row";
     return domain_ = std::make_shared<const Domain>(

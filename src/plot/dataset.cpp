@@ -55,6 +55,7 @@ struct RowGroup {
 RowGroup start_group(const TableFile& table, const Roles& roles,
                      const std::function<bool(const Variable&)>& wanted) {
   RowGroup group;
+  std::string principal;  // `se` and `expected` are of the column before them.
   for (const std::size_t column : roles.values) {
     Source source{column, Source::Content::unknown, {}};
     Variable& variable = source.variable;
@@ -63,8 +64,11 @@ RowGroup start_group(const TableFile& table, const Roles& roles,
     if (quantity_of(variable.statistic).known) source.content = Source::Content::numbers;
     if (roles.statistic && variable.statistic == "value") {
       variable.statistic = table.cell(*roles.statistic);
-    } else if (roles.statistic && (variable.column == "se" || variable.column == "expected")) {
-      variable.statistic = fmt::format("{}_{}", table.cell(*roles.statistic), variable.column);
+    }
+    if (!principal.empty() && (variable.column == "se" || variable.column == "expected")) {
+      variable.statistic = fmt::format("{}_{}", principal, variable.column);
+    } else {
+      principal = variable.statistic;
     }
     for (const std::size_t cell : roles.groups) variable.group.emplace_back(table.cell(cell));
     // `scan --long` says "all" where a wide table names no population.
@@ -93,9 +97,11 @@ void read_value(const TableFile& table, Source& source, const Notices& notices) 
 }
 
 double read_coordinate(const TableFile& table, std::size_t column, bool in_bases) {
-  if (in_bases) return static_cast<double>(table.integer(column));
-  const double value = table.number(column);
-  if (!(std::abs(value) < 1e300)) table.fail(column, "has no place on an axis. Remove the row.");
+  const double value = in_bases ? static_cast<double>(table.integer(column)) : table.number(column);
+  if (!(std::abs(value) < 1e300) || (in_bases && value < 0)) {
+    table.fail(column,
+               text::quote(table.cell(column)) + " is no place. Correct or remove the row.");
+  }
   return value;
 }
 
@@ -158,17 +164,22 @@ ColumnName ColumnName::parse(std::string_view name) {
   ColumnName parts;
   const std::size_t dot = name.rfind('.');
   const std::string_view suffix = dot == std::string_view::npos ? "" : name.substr(dot + 1);
-  if (suffix.starts_with("sma") || suffix.starts_with("ema")) {
+  if (suffix.starts_with("sma") || suffix.starts_with("ema") || suffix.starts_with("sum")) {
     unsigned width = 0;
     if (std::from_chars(suffix.begin() + 3, suffix.end(), width).ptr == suffix.end() && width > 0) {
       parts.smoothing = suffix.substr(0, 3);
       parts.width = width;
-      name = name.substr(0, dot);
+      name = name.substr(0, parts.smoothing == "sum" ? dot + 4 : dot);
     }
   }
-  // A running sum has a scale of its own.
-  parts.statistic = suffix == "cumsum" ? name : text::take_until(name, '.');
-  if (suffix != "cumsum") parts.population = name;
+  // Sums and ranks have scales of their own.
+  for (const std::string_view own : {".sum", ".cumsum", ".rank", ".weight", ".cumprob"}) {
+    if (!name.ends_with(own)) continue;
+    parts.statistic = name;
+    return parts;
+  }
+  parts.statistic = text::take_until(name, '.');
+  parts.population = name;
   return parts;
 }
 

@@ -25,7 +25,8 @@ std::string genome_title(const Domain& domain) {
   if (contigs > kMostChromosomes) return with_commas(contigs) + " contigs, end to end";
   if (contigs > 1) return "Chromosome";
   const std::string& name = domain.stretches.front().name;
-  const bool bare = !name.empty() && (name.size() == 1 || text::is_digit(name.front()));
+  if (name.empty()) return fmt::format("Position ({})", domain.unit_name);
+  const bool bare = name.size() == 1 || text::is_digit(name.front());
   return fmt::format("Position on {}{} ({})", bare ? "chromosome " : "",
                      elide(name, kLongestContigTitle), domain.unit_name);
 }

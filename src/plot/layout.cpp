@@ -100,7 +100,7 @@ void scale_values(Frame& frame, double height) {
   if (panel.quantity.probability) frame.high = std::max(frame.high, panel.quantity.threshold);
   if (from_zero && frame.low == 0 && frame.high == 0) frame.high = 1;
   widen_if_flat(frame.low, frame.high);
-  double step = round_step(frame.high - frame.low, std::max(3.0, height / 20));
+  double step = round_step(frame.high - frame.low, std::clamp(height / 20, 3.0, 8.0));
   if (panel.logarithmic || (panel.mark == Panel::Mark::bars && panel.exponent == 0)) {
     step = std::max(step, 1.0);
   }
@@ -173,11 +173,12 @@ double set_header(Frame& frame, double y) {
   const bool cells = panel.mark == Panel::Mark::cells;
   if (!cells) fill_legend(frame);
   const double width = frame.right - frame.left;
-  frame.heading = elide(panel.heading, (cells ? width - 2.5 * kColourBarWidth : width) / 1.1);
+  frame.heading = elide(panel.heading, width / 1.1);
   if (frame.heading.empty() && frame.legend.empty() && !cells) return y;
   frame.heading_y = y += kFontSize;
   // Bold letters are wider.
   double x = frame.left + (frame.heading.empty() ? 0 : 1.1 * text_width(frame.heading) + 14);
+  if (cells && x > frame.left && x + 2.7 * kColourBarWidth > frame.right) y += kLineHeight;
   for (LegendEntry& entry : frame.legend) {
     const double length = kKeyWidth + text_width(entry.text);
     if (x > frame.left && x + length > frame.right) {
@@ -195,7 +196,8 @@ void set_vertically(Frame& frame, double top, double height) {
   const auto lane = [&](bool high) {
     const bool used = std::any_of(frame.labels.begin(), frame.labels.end(),
                                   [&](const Label& label) { return label.outlier->high == high; });
-    return kPadding + (used ? kLineHeight + 2 : 0);
+    const bool categories = frame.panel->domain->kind == Domain::Kind::categories;
+    return kPadding + (used ? kLineHeight + 2 : categories ? kPadding : 0);
   };
   const Panel::Mark mark = frame.panel->mark;
   frame.top = top;

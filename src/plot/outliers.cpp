@@ -105,17 +105,19 @@ void find_in_track(Panel& panel, const PlotRequest& request) {
 
 void find_outliers(Figure& figure, const PlotRequest& request, const Notices& notices) {
   std::optional<tracks::GeneIndex> genes;
-  if (!request.genes.empty()) genes.emplace(request.genes);
+  const Domain& genome = *figure.panels.front().domain;
+  if (!request.genes.empty() && genome.kind == Domain::Kind::genome) {
+    genes.emplace(request.genes);
+    std::vector<std::string> contigs;
+    contigs.reserve(genome.stretches.size());
+    for (const Stretch& stretch : genome.stretches) contigs.push_back(stretch.name);
+    if (!genes->has_any_of(contigs)) genes->refuse(contigs);
+  }
   for (Panel& panel : figure.panels) {
     const Domain& domain = *panel.domain;
     if (panel.mark != Panel::Mark::points || domain.kind == Domain::Kind::categories) continue;
     find_in_track(panel, request);
-    if (genes && &panel == &figure.panels.front()) {
-      std::vector<std::string> contigs;
-      contigs.reserve(domain.stretches.size());
-      for (const Stretch& stretch : domain.stretches) contigs.push_back(stretch.name);
-      if (!genes->has_any_of(contigs)) genes->refuse(contigs);
-    }
+
     for (Outlier& outlier : panel.outliers) {
       if (!domain.names.empty()) outlier.name = domain.names[outlier.place];
       if (!genes) continue;

@@ -100,12 +100,11 @@ std::string label_text(const Domain& domain, const Outlier& outlier) {
   const std::string name = elide(contig.name, kLongestName * 0.7);
   if (static_cast<double>(bases.length()) >= contig.to - contig.from) return name;
   const double resolution =
-      std::max(static_cast<double>(bases.length()), (domain.high - domain.low) / 1000);
-  const double middle = domain.x[outlier.place] - contig.shift;
-  return fmt::format(
-      "{}{} {}", domain.stretches.size() > 1 ? name + ": " : "",
-      tick_label(middle / domain.unit, std::min(resolution, middle / 10) / domain.unit),
-      domain.unit_name);
+      std::max(static_cast<double>(bases.length()), (contig.to - contig.from) / 1000);
+  const double middle = std::ceil(domain.x[outlier.place] - contig.shift);
+  const double step = std::max(1.0, std::min(resolution, middle / 10));
+  return fmt::format("{}{} {}", domain.stretches.size() > 1 ? name + ": " : "",
+                     tick_label(middle / domain.unit, step / domain.unit), domain.unit_name);
 }
 
 /// The top of a flat series may lie low among the others, or short of significance.
@@ -149,7 +148,7 @@ Ruler make_ruler(const Frame& frame, double figure_width) {
 std::vector<Label> place_labels(const Frame& frame, std::optional<unsigned> wanted) {
   constexpr unsigned kUsualLabels = 4;
   constexpr double kGap = 8;
-  constexpr double kOnePeak = 14;  // Outliers nearer than this share the label of the greatest.
+
   const Domain& domain = *frame.panel->domain;
   std::vector<Label> lanes[2];
   double used[2] = {0, 0};
@@ -158,9 +157,10 @@ std::vector<Label> place_labels(const Frame& frame, std::optional<unsigned> want
     if (!wanted && !stands_out(frame, outlier)) continue;
     std::vector<Label>& lane = lanes[outlier.high ? 1 : 0];
     Label label{&outlier, label_text(domain, outlier), frame.x(domain.x[outlier.place])};
+    // Unnamed neighbours share the label of the greatest, which leaves their leaders short.
+    const double neighbourhood = !outlier.name.empty() ? 0 : wanted ? kGap : text_width(label.text);
     const bool repeats = std::any_of(lane.begin(), lane.end(), [&](const Label& other) {
-      return other.text == label.text ||
-             (std::abs(other.x - label.x) < kOnePeak && outlier.name.empty());
+      return other.text == label.text || std::abs(other.x - label.x) < neighbourhood;
     });
     double& length = used[outlier.high ? 1 : 0];
     if (repeats || length + text_width(label.text) + kGap > frame.right - frame.left) continue;

@@ -26,6 +26,14 @@ bool is_among(std::string_view name, const Names& names) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+std::optional<std::size_t> find_any_case(const TableFile& table, std::string_view name) {
+  if (const auto exact = table.find_column(name)) return exact;
+  for (const std::string& column : table.columns()) {
+    if (text::equal_ignoring_case(column, name)) return table.column(column);
+  }
+  return std::nullopt;
+}
+
 /// The moving averages of each column, by width.
 std::map<std::string, std::map<unsigned, std::size_t>> smoothings(const TableFile& table) {
   std::map<std::string, std::map<unsigned, std::size_t>> found;
@@ -38,7 +46,7 @@ std::map<std::string, std::map<unsigned, std::size_t>> smoothings(const TableFil
 }
 
 Kind guess_kind(const TableFile& table) {
-  const auto has = [&](std::string_view name) { return table.find_column(name).has_value(); };
+  const auto has = [&](std::string_view name) { return find_any_case(table, name).has_value(); };
   for (const auto& smoothing : smoothings(table)) {
     if (smoothing.second.size() >= kFewestHeatMapRows) return Kind::heatmap;
   }
@@ -53,40 +61,47 @@ Roles assign_roles(const TableFile& table, Kind kind) {
   Roles roles;
   std::set<std::size_t> taken;
   const auto take = [&](std::string_view name) {
-    const std::optional<std::size_t> column = table.find_column(name);
+    const std::optional<std::size_t> column = find_any_case(table, name);
     if (column) taken.insert(*column);
     return column;
+  };
+  const auto require = [&](std::string_view name) {
+    const std::optional<std::size_t> column = take(name);
+    return column ? *column : table.column(name);
   };
   const auto group_by = [&](const Names& names) {
     for (const std::string& name : names) {
       if (const auto column = take(name)) roles.groups.push_back(*column);
     }
   };
-  if (table.find_column("value")) roles.statistic = take("statistic");
+  if (find_any_case(table, "value")) roles.statistic = take("statistic");
   if (kind == Kind::decay) {
-    roles.first = table.column("distance");
+    roles.first = require("distance");
     group_by({"chrom", "core"});
     roles.most_groups = kMostDecayPanels;
   } else if (kind == Kind::trajectories) {
-    roles.first = table.column("generation");
+    roles.first = require("generation");
     group_by({"replicate"});
     roles.most_groups = kMostTrajectories;
   } else if (kind == Kind::histogram) {
-    if (roles.statistic && table.find_column("low")) {
-      roles.first = table.column("low");
-      roles.last = table.column("high");
+    if (roles.statistic && find_any_case(table, "low")) {
+      roles.first = require("low");
+      roles.last = require("high");
     }
   } else if ((roles.contig = take("chrom"))) {
-    const std::optional<std::size_t> position = table.find_column("pos");
-    roles.first = position ? *position : table.column("start");
+    const std::optional<std::size_t> position = find_any_case(table, "pos");
+    roles.first = position ? *position : require("start");
     if (!position) roles.last = take("end");
     roles.name = take("name");
   } else {
-    roles.first = take(table.find_column("quantile") ? "quantile" : "generation");
+    for (const char* axis : {"generation", "quantile", "derived"}) {
+      if (!roles.first) roles.first = take(axis);
+    }
   }
   group_by({"haplotype", "population", "pop"});
-  for (const char* name : {"chrom", "start", "end", "pos", "name", "note", "alleles", "genes",
-                           "replicate", "generation", "distance", "low", "high"}) {
+  for (const char* name :
+       {"chrom", "start", "end", "pos", "name", "note", "alleles", "genes", "first_row", "last_row",
+        "rows", "transcript", "status", "replicate", "generation", "distance", "low", "high"}) {
     take(name);
   }
   for (std::size_t column = 0; column < table.columns().size(); ++column) {
@@ -192,7 +207,7 @@ Selection select(const PlotRequest& request, const Notices& notices) {
   Selection selection;
   selection.kind = request.kind == Kind::automatic ? guess_kind(table) : request.kind;
   Roles roles = assign_roles(table, selection.kind);
-  if (roles.first) selection.axis = table.columns()[*roles.first];
+  if (roles.first) selection.axis = text::lower(table.columns()[*roles.first]);
   if (!roles.groups.empty()) {
     const std::string& group = table.columns()[roles.groups.front()];
     if (group == "replicate" || group == "haplotype") selection.numbered = group;
@@ -244,6 +259,9 @@ Selection select(const PlotRequest& request, const Notices& notices) {
   if (request.kind == Kind::automatic && selection.kind == Kind::tracks &&
       data.places.size() == 1) {
     selection.kind = Kind::estimates;
+  }
+  if (!roles.first && data.places.size() > 1 && selection.kind != Kind::histogram) {
+    notices.say("The table has no columns chrom and start or pos, so its rows are numbered.");
   }
   if (selection.kind == Kind::estimates && data.places.size() > 1) {
     throw Error(fmt::format("{} has {} windows, and estimates are of one. Choose it with --region.",

@@ -14,7 +14,7 @@ namespace windrow::plotting {
 namespace {
 
 constexpr double kLineWidth = 1.1;
-constexpr double kOutlierDot = 3.6;
+constexpr double kOutlierDot = 4;
 constexpr std::size_t kMostValuesInWords = 12;
 
 class Drawing {
@@ -146,7 +146,8 @@ class Drawing {
         if (frame.draws_line(series)) {
           const Line line = trace_line(frame, series);
           stroke(line.joined, colour, kLineWidth, opacity);
-          stroke(line.isolated, colour, frame.dot, opacity);
+          stroke(line.isolated, colour, panel.domain->separate ? frame.dot : 2 * kLineWidth,
+                 opacity);
         } else if (panel.mark == Panel::Mark::bars) {
           add(R"(<path fill="{}" fill-opacity="{:.2f}" d="{}"/>)", colour, opacity,
               trace_bars(frame, series).data());
@@ -277,6 +278,7 @@ class Drawing {
   }
 
   void draw_colour_bar(const Frame& frame) {
+    const double y = frame.top - 5;
     const double step = (frame.high - frame.low) / 50;
     const std::string low = tick_label(frame.low, step);
     const std::string high = tick_label(frame.high, step);
@@ -285,15 +287,14 @@ class Drawing {
     for (std::size_t i = 0; i < colours.size(); ++i) {
       const double x =
           kColourBarWidth * static_cast<double>(i) / static_cast<double>(colours.size());
-      add(R"(<path d="M{:.1f} {}H{:.1f}" stroke="{}" stroke-width="8"/>)", left + x,
-          frame.heading_y - 3.5, left + kColourBarWidth, colours[i]);
+      add(R"(<path d="M{:.1f} {}H{:.1f}" stroke="{}" stroke-width="8"/>)", left + x, y - 3.5,
+          left + kColourBarWidth, colours[i]);
     }
-    text(frame.right, frame.heading_y, {{high}}, kEnd);
-    text(left - 4, frame.heading_y, {{low}}, kEnd);
+    text(frame.right, y, {{high}}, kEnd);
+    text(left - 4, y, {{low}}, kEnd);
     Title title = frame.panel->quantity.title;
     title[0].text = elide(title[0].text, kLongestName);
-    text(left - text_width(low) - 14, frame.heading_y, with_exponent(title, frame.panel->exponent),
-         kEnd);
+    text(left - text_width(low) - 14, y, with_exponent(title, frame.panel->exponent), kEnd);
   }
 
   void draw_labels(const Frame& frame) {

@@ -16,6 +16,7 @@ TESTS = Path(__file__).resolve().parents[1]
 sys.path += [str(TESTS / "plot"), str(TESTS / "generators")]
 
 from browser import chromium, settle  # noqa: E402
+
 from make_scan_table import lines  # noqa: E402
 
 # Milliseconds from an event until the frame that shows its effect has been drawn.

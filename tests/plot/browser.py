@@ -9,6 +9,8 @@ from typing import Any
 # Selenium is Debian's package, which a linter's own environment does not see.
 from selenium import webdriver  # type: ignore[import-not-found, unused-ignore]
 
+__all__ = ["chromium", "requests_of", "settle", "webdriver"]
+
 ARGUMENTS = (
     "--headless=new",
     "--window-size=1400,1300",

@@ -110,7 +110,9 @@ class Page(unittest.TestCase):
         self.assertEqual(self.texts("#tip div")[0], "chr1:500,001-501,000")
         self.assertEqual(self.browser.execute_script(PIXEL_UNDER_CURSOR), [0, 0x72, 0xB2, 255])
 
-        self.pointer().move_by_offset(-30, 0).click_and_hold().move_by_offset(60, 0).release().perform()
+        self.pointer().move_by_offset(-30, 0).click_and_hold().move_by_offset(
+            60, 0
+        ).release().perform()
         self.assertRegex(self.locus(), r"^chr1:48\d,\d{3}-51\d,\d{3}$")
         self.assertEqual(self.browser.execute_script(MISPLACED_TEXTS), [])
         self.find("#zoom-all").click()

@@ -99,6 +99,9 @@ TEST_F(Plot, TheColumnsChooseThePicture) {
       {"chrom start end h1.A h12.A h2_h1.A|1 1 9 1 1 1|1 5 14 1 1 1", Kind::tracks,
        "h12: A; h2_h1: A"},
       {"x_low x_high y y_se|1 2 3 4|2 3 4 5", Kind::tracks, "x_low: ; x_high: ; y: "},
+      {"CHROM Pos x x.rank x.sum2|1 1 1 1 1|1 2 2 2 3", Kind::tracks, "x: ; x.rank: ; x.sum: sum2"},
+      {"derived mean_sites se expected|1 5 .1 5|2 2 .1 2.5", Kind::tracks,
+       "mean_sites: simulated, expected"},
       {"x label x.ema5|1 a 1|2 b 2", Kind::tracks, "x: raw, ema5"},
       {"chrom start end pi.A fst.A.B fst.A.B.sma9 fst.A.B.sma10 fst.A.B.sma2 fst.A.B.sma3|"
        "1 1 9 1 1 1 1 1 1|1 10 19 1 1 1 1 1 1",
@@ -365,6 +368,8 @@ TEST_F(Plot, RefusalsNameTheCauseAndLeaveAnOlderFile) {
       {good, "--kind decay", 1, "distance"},
       {good, "--kind estimates", 1, "has 2 windows"},
       {"chrom pos pi|z 1 1|z 2 2", "--genes genes.bed", 1, "its genes are on chr1, chr2"},
+      {good, "t.tsv", 2, "one table"},
+      {"chrom pos pi|1 -5 1", "", 1, "'-5' is no place"},
       {good, "--top 0.9", 2, "from 0 to 0.5"},
       {good, "--width 10", 2, "from 80"},
   };

@@ -102,7 +102,8 @@ function read(next) {
   line(`${placeName(panel.domain, place)} ${genes || (panel.domain.names[place] ?? '')}`.trim());
   for (const [index, series] of panel.series.entries()) {
     if (index !== next.series && (panel.series.length > 10 || panel.mark === 'cells')) continue;
-    const subject = panel.mark === 'cells' && zooms ? `over ${series.name}` : series.name;
+    const link = zooms ? 'over' : 'with';
+    const subject = panel.mark === 'cells' ? `${link} ${series.name}` : series.name;
     const row = line(
         `${panel.statistic} ${subject}`.trim() + `: ${showValue(valueOf(panel, series, place))}`);
     row.classList.toggle('chosen', index === next.series);

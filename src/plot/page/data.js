@@ -155,8 +155,11 @@ function valueOf({scale, exponent}, {values}, place) {
 }
 
 /** @param {number} value */
-const showValue = (value) =>
-    (Number.isNaN(value) ? 'NA' : String(value).replace('Infinity', 'inf'));
+function showValue(value) {
+  if (Number.isNaN(value)) return 'NA';
+  if (value !== 0 && Math.abs(value) < 1e-4) return value.toExponential();
+  return String(value).replace('Infinity', 'inf');
+}
 
 const grouping = new Intl.NumberFormat('en-US');
 

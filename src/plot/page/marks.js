@@ -202,7 +202,7 @@ function drawSeries(panel, sight) {
     pen.globalAlpha = series.opacity;
     if (domain.separate || (panel.mark === 'bars' && !isLine(series)))
       drawExtents(panel, sight, series);
-    if (isLine(series)) drawLine(panel, sight, series, diameter);
+    if (isLine(series)) drawLine(panel, sight, series, domain.separate ? diameter : 2.2);
     pen.globalAlpha = 1;
     for (const place of infinities.get(series) ?? []) {
       const [x, y] = [sight.x(domain.x[place]), yOf(panel, series.values[place])];
