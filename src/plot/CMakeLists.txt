@@ -10,6 +10,6 @@ endfunction()
 
 windrow_read_page(page_html page.html)
 windrow_read_page(page_css page.css)
-windrow_read_page(page_js data.js marks.js draw.js controls.js table.js)
+windrow_read_page(page_js data.js marks.js dots.js draw.js controls.js table.js)
 configure_file(page_files.cpp.in page_files.cpp @ONLY)
 target_sources(windrow_library PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)

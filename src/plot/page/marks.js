@@ -21,55 +21,10 @@ function pixelOf(colour) {
 function paint({left, right, top, bottom}, width, height, fill) {
   const image = new ImageData(width, height);
   fill(new Int32Array(image.data.buffer));
-  if (scratch.canvas.width !== width) scratch.canvas.width = width;
-  if (scratch.canvas.height !== height) scratch.canvas.height = height;
+  Object.assign(scratch.canvas, {width, height});
   scratch.putImageData(image, 0, 0);
+  pen.imageSmoothingEnabled = false;
   pen.drawImage(scratch.canvas, left, top, right - left, bottom - top);
-}
-
-/**
- * Millions of arcs would take seconds, so each dot is stamped into pixels, once for each pixel that
- * is the middle of any. All of `group` have the look of the first.
- * @type {(panel: Panel, sight: Sight, group: Series[], diameter: number) => void}
- */
-function drawDots(panel, sight, group, diameter) {
-  const density = canvas.width / paper.width;
-  const width = Math.ceil((panel.right - panel.left) * density);
-  const height = Math.ceil((panel.bottom - panel.top) * density);
-  const radius = (diameter * density) / 2;
-  const reach = Math.ceil(radius - 0.5);
-  const side = 2 * reach + 1;
-  const stamp = Uint8Array.from({length: side * side}, (_, i) => {
-    const distance = Math.hypot((i % side) - reach, Math.floor(i / side) - reach);
-    return 255 * group[0].opacity * clamp(radius + 0.5 - distance, 0, 1);
-  });
-  const rgb = pixelOf(group[0].colour) & 0xffffff;
-  const {first, end, low} = sight;
-  const xScale = (width - 0.01) / (sight.high - low);
-  const yScale = ((panel.yHigh - panel.yLow) / (panel.high - panel.low)) * density;
-  const yShift = (panel.yLow - panel.top) * density - panel.low * yScale;
-  const places = panel.domain.x;
-  const stamped = new Uint8Array(width * height);
-  paint(panel, width, height, (pixels) => {
-    for (const {values} of group) {
-      for (let place = first; place < end; place++) {
-        const y = values[place] * yScale + yShift;
-        if (!(y >= 0 && y < height)) continue;
-        const row = y | 0;
-        const column = Math.min(((places[place] - low) * xScale) | 0, width - 1);
-        if (stamped[column * height + row]) continue;
-        stamped[column * height + row] = 1;
-        const lastRow = Math.min(row + reach, height - 1);
-        const lastColumn = Math.min(column + reach, width - 1);
-        for (let r = Math.max(row - reach, 0); r <= lastRow; r++) {
-          for (let c = Math.max(column - reach, 0); c <= lastColumn; c++) {
-            const alpha = stamp[(r - row + reach) * side + c - column + reach];
-            if (alpha > pixels[r * width + c] >>> 24) pixels[r * width + c] = (alpha << 24) | rgb;
-          }
-        }
-      }
-    }
-  });
 }
 
 /** @type {(x: number, y: number, diameter: number) => void} */
@@ -155,7 +110,6 @@ function drawCells(panel, sight) {
   const shades = colours.map(pixelOf);
   const [sign, absolute] = [panel.tail === 'low' ? -1 : 1, panel.tail === 'absolute'];
   const [shown, furthest] = [new Float64Array(width), new Float64Array(width)];
-  pen.imageSmoothingEnabled = false;
   paint(panel, width, panel.series.length, (pixels) => {
     for (const [row, {values}] of panel.series.entries()) {
       shown.fill(NaN);
@@ -176,7 +130,6 @@ function drawCells(panel, sight) {
       });
     }
   });
-  pen.imageSmoothingEnabled = true;
 }
 
 /** For each series, the places of its infinities. */
@@ -195,8 +148,8 @@ function drawSeries(panel, sight) {
   const {domain} = panel;
   const diameter = Math.min(5, panel.dot / (view.to - view.from) ** 0.14);
   const isLine = (/** @type {Series} */ series) => sight.high - sight.low <= series.lineSpan;
-  const greyDots = panel.series.filter((series) => series.grey && !isLine(series));
-  if (greyDots.length > 0 && panel.mark !== 'bars') drawDots(panel, sight, greyDots, diameter);
+  const dotted = panel.mark === 'bars' ? [] : panel.series.filter((series) => !isLine(series));
+  if (dotted.length > 0) drawDots(panel, sight, dotted, diameter);
   for (const series of [...panel.series].sort((a, b) => Number(b.grey) - Number(a.grey))) {
     pen.fillStyle = pen.strokeStyle = series.colour;
     pen.globalAlpha = series.opacity;
@@ -210,14 +163,12 @@ function drawSeries(panel, sight) {
       if (x >= panel.left && x <= panel.right)
         pen.fill(new Path2D(`M${x} ${y - up}l3 ${2 * up}h-6z`));
     }
-    if (!isLine(series) && !series.grey && panel.mark !== 'bars')
-      drawDots(panel, sight, [series], diameter);
   }
   for (const [index, place] of panel.outliers) {
     const series = panel.series[index];
-    if (place < sight.first || place >= sight.end || !Number.isFinite(series.values[place]))
-      continue;
-    pen.fillStyle = series.grey ? '#777777' : series.colour;
+    if (!isLine(series) || !Number.isFinite(series.values[place])) continue;
+    if (place < sight.first || place >= sight.end) continue;
+    pen.fillStyle = outlierColour(series);
     drawDot(sight.x(domain.x[place]), yOf(panel, series.values[place]), diameter + 1);
   }
 }
