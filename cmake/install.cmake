@@ -42,4 +42,4 @@ endif()
 install(FILES README.md DESTINATION ${documents})
 install(DIRECTORY docs DESTINATION ${documents})
 install(DIRECTORY examples test_data workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/windrow
-        USE_SOURCE_PERMISSIONS REGEX "/(\\.snakemake|__pycache__|regression)$" EXCLUDE)
+        USE_SOURCE_PERMISSIONS REGEX "/(\\.snakemake|__pycache__|msprime|regression)$" EXCLUDE)
