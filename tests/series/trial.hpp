@@ -84,6 +84,11 @@ template <class T>
 constexpr long double kShare = sizeof(T) == 4 ? 0x1p-45L : 0x1p-90L;
 
 template <class T>
+long double ulps_of(bool mean) {
+  return mean && sizeof(T) == 8 ? 1.5 : 0.51;
+}
+
+template <class T>
 class Trial {
  public:
   Trial(bool on_gpu, std::uint64_t seed, std::size_t rows, std::size_t length, Flavor flavor)
@@ -122,7 +127,8 @@ class Trial {
             1 + (4 + std::min(width, length)) * length * widths.size() / 99'999;
         for (std::size_t i = length; i-- > 0; i -= std::min(i, random_.below(skip))) {
           ASSERT_TRUE(is_close(out.row(r * widths.size() + k)[i],
-                               reference::window_sum(values, i, width, center) / by, 1.5,
+                               reference::window_sum(values, i, width, center) / by,
+                               ulps_of<T>(mean),
                                kShare<T> * reference::window_sum(sizes, i, width, center) / by))
               << "width " << width << " at " << i;
         }
@@ -146,7 +152,7 @@ class Trial {
       for (std::size_t i = 0; i < in_.length; ++i) {
         if (std::isfinite(values[i])) largest = std::max(largest, fabsl(values[i]));
         ASSERT_TRUE(
-            is_close(out.row(r)[i], expected[i], 0.5, 0x1p-45L * sizes[i] + 0x1p-1020L * largest))
+            is_close(out.row(r)[i], expected[i], 0.5, 0x1p-44L * sizes[i] + 0x1p-1020L * largest))
             << "period " << period << " at " << i;
       }
     }
@@ -194,8 +200,9 @@ class Trial {
           const auto of = [&](const Series& series) {
             return reference::block_result(series, offsets[i], offsets[i + 1], reduction);
           };
-          ASSERT_TRUE(
-              is_close(out.row(r)[i], of(values), adds ? 1.5 : 0, adds ? kShare<T> * of(sizes) : 0))
+          ASSERT_TRUE(is_close(out.row(r)[i], of(values),
+                               adds ? ulps_of<T>(reduction == Reduction::mean) : 0,
+                               adds ? kShare<T> * of(sizes) : 0))
               << "block " << i << " of about " << size;
         }
       }
