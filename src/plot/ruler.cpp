@@ -97,7 +97,7 @@ std::string label_text(const Domain& domain, const Outlier& outlier) {
   if (domain.kind == Domain::Kind::numbers) return "row " + tick_label(domain.x[outlier.place], 1);
   const Stretch& contig = domain.stretch_of(outlier.place);
   const Interval bases = domain.bases_of(outlier.place);
-  const std::string name = elide(contig.name, kLongestName * 0.7);
+  std::string name = elide(contig.name, kLongestName * 0.7);
   if (static_cast<double>(bases.length()) >= contig.to - contig.from) return name;
   const double resolution =
       std::max(static_cast<double>(bases.length()), (contig.to - contig.from) / 1000);

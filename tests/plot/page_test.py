@@ -144,6 +144,12 @@ class Page(unittest.TestCase):
         self.find("td button").click()
         self.assertEqual(self.locus(), "chr2:1,480,501-1,520,500")
 
+    def test_estimates_keep_their_marks_and_can_be_read(self) -> None:
+        self.open("chrom\tstart\tend\tpi.A\tpi.B\ngenome\t1\t9\t0.001\t0.002\n")
+        self.assertEqual(self.find(".marks").value_of_css_property("display"), "inline")
+        self.find("#figure").send_keys(".")
+        self.assertEqual(self.texts("#tip div"), ["B", "pi: 0.002"])
+
     def test_names_stay_text(self) -> None:
         rows = [f"{HOSTILE}\t{i}1\t{i}9\t{HOSTILE}\x01\udcff\U0001f9ec\t{i}" for i in range(1, 9)]
         self.open("\n".join([f"chrom\tstart\tend\tname\tpbs.{HOSTILE}", *rows]), "--title", HOSTILE)

@@ -1,6 +1,10 @@
 #include "windrow/plot.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "cli/shell.hpp"
 #include "plot/compose.hpp"
@@ -293,8 +297,8 @@ TEST_F(Plot, OddValuesGiveFiniteCoordinatesAndFewTicks) {
                     "5",  "5.000000001", "-1.7e308", "1.7e308", "3e-308"};
   Random random(3);
   for (int round = 0; round < 200; ++round) {
-    const std::string one = odd[random.below(odd.size())];
-    const std::string two = odd[random.below(odd.size())];
+    const std::string& one = odd[random.below(odd.size())];
+    const std::string& two = odd[random.below(odd.size())];
     const char* table = random.pick({
         "chrom start end x x_p|1 1 9 {0} {1}|1 10 19 {1} {0}|2 5 4 {0} {0}",
         "chrom start end x x_se|1 1 9 {0} {1}",

@@ -259,6 +259,7 @@ byId('controls').addEventListener('submit', (event) => {
 
 byId('go').hidden = mainDomain.kind !== 'genome';
 byId('controls').hidden = byId('keys').hidden = !zooms;
+figure.classList.toggle('still', !zooms);
 if (zooms) {
   svg.querySelector('.paper')?.remove();
   // This also draws the first time.
