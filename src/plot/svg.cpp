@@ -17,6 +17,15 @@ constexpr double kLineWidth = 1.1;
 constexpr double kOutlierDot = 4;
 constexpr std::size_t kMostValuesInWords = 12;
 
+/// The order in which to draw the series.
+std::vector<std::size_t> greys_first(const Frame& frame) {
+  std::vector<std::size_t> order(frame.colours.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_partition(order.begin(), order.end(),
+                        [&](std::size_t series) { return frame.colours[series] == kGrey; });
+  return order;
+}
+
 class Drawing {
  public:
   explicit Drawing(const Layout& layout) : layout_(layout) {}
@@ -136,28 +145,27 @@ class Drawing {
   void draw_series(const Frame& frame) {
     const Panel& panel = *frame.panel;
     std::vector<const Series*> grey_dots;
-    for (const bool grey : {true, false}) {
-      for (std::size_t i = 0; i < panel.series.size(); ++i) {
-        const Series& series = panel.series[i];
-        const std::string_view colour = frame.colours[i];
-        const double opacity = opacity_of(frame, i);
-        if ((colour == kGrey) != grey) continue;
-        draw_extents(frame, series, colour);
-        if (frame.draws_line(series)) {
-          const Line line = trace_line(frame, series);
-          stroke(line.joined, colour, kLineWidth, opacity);
-          stroke(line.isolated, colour, panel.domain->separate ? frame.dot : 2 * kLineWidth,
-                 opacity);
-        } else if (panel.mark == Panel::Mark::bars) {
-          add(R"(<path fill="{}" fill-opacity="{:.2f}" d="{}"/>)", colour, opacity,
-              trace_bars(frame, series).data());
-        } else if (grey) {
-          grey_dots.push_back(&series);
-        } else {
-          stroke(trace_dots(frame, std::vector{&series}), colour, frame.dot, opacity);
-        }
+    const std::vector<std::size_t> order = greys_first(frame);
+    for (const std::size_t i : order) {
+      const Series& series = panel.series[i];
+      if (frame.colours[i] == kGrey && !frame.draws_line(series)) grey_dots.push_back(&series);
+    }
+    if (panel.mark != Panel::Mark::bars) stroke(trace_dots(frame, grey_dots), kGrey, frame.dot);
+    for (const std::size_t i : order) {
+      const Series& series = panel.series[i];
+      const std::string_view colour = frame.colours[i];
+      const double opacity = opacity_of(frame, i);
+      draw_extents(frame, series, colour);
+      if (frame.draws_line(series)) {
+        const Line line = trace_line(frame, series);
+        stroke(line.joined, colour, kLineWidth, opacity);
+        stroke(line.isolated, colour, panel.domain->separate ? frame.dot : 2 * kLineWidth, opacity);
+      } else if (panel.mark == Panel::Mark::bars) {
+        add(R"(<path fill="{}" fill-opacity="{:.2f}" d="{}"/>)", colour, opacity,
+            trace_bars(frame, series).data());
+      } else if (colour != kGrey) {
+        stroke(trace_dots(frame, std::vector{&series}), colour, frame.dot, opacity);
       }
-      if (grey && !grey_dots.empty()) stroke(trace_dots(frame, grey_dots), kGrey, frame.dot);
     }
     draw_outliers(frame);
   }
@@ -191,7 +199,7 @@ class Drawing {
       if (std::isfinite(value))
         dots[outlier.series].dot(frame.x(places[outlier.place]), frame.y(value));
     }
-    for (std::size_t i = 0; i < dots.size(); ++i) {
+    for (const std::size_t i : greys_first(frame)) {
       const std::string_view colour = frame.colours[i] == kGrey ? kDarkGrey : frame.colours[i];
       stroke(dots[i], colour, frame.draws_line(panel.series[i]) ? kOutlierDot : frame.dot + 0.8);
       Path triangles;
