@@ -3,7 +3,7 @@ project(windrow VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Population-genetics statistics in windows along a genome")
 
 option(WINDROW_CUDA "Build the CUDA back end if a toolkit is found" ON)
-option(WINDROW_CLI "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(WINDROW_CLI "Build the program as well as the library" ON)
 option(WINDROW_INSTALL "Add the rules that install Windrow" ${PROJECT_IS_TOP_LEVEL})
 option(WINDROW_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WINDROW_WERROR "Treat warnings as errors" OFF)

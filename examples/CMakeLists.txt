@@ -7,6 +7,7 @@ set(TOUR_WINDROW_TAG main CACHE STRING "Its branch, tag or commit")
 
 if(TOUR_WINDROW_URL)
   include(FetchContent)
+  set(WINDROW_CLI OFF CACHE BOOL "Build the program too")
   FetchContent_Declare(windrow GIT_REPOSITORY ${TOUR_WINDROW_URL} GIT_TAG ${TOUR_WINDROW_TAG})
   FetchContent_MakeAvailable(windrow)
 else()

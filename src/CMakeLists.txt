@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
-list(FILTER sources EXCLUDE REGEX "^cli/|^cuda/no_cuda")
+list(FILTER sources EXCLUDE REGEX "^(cli|cuda)/")
 add_library(windrow_library STATIC ${sources})
 windrow_batch_by_folder(windrow_library)
 # These include themselves once for each instruction set.

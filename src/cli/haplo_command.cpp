@@ -162,7 +162,7 @@ class IhhCommand : public HaploCommand {
           [&](Text name) { request_.query = name; }, "reference");
       options.add({.name = "reference",
                    .placeholder = "NAME",
-                   .help = "The other (default: the only two, in alphabetical order)",
+                   .help = "The other (default: the two of --only, or alphabetical order)",
                    .set = [&](Text name) { request_.reference = name; },
                    .excludes = {{"only"}},
                    .needs = "query"});

@@ -9,6 +9,7 @@
 
 #include "cli/values.hpp"
 #include "core/suggest.hpp"
+#include "core/text.hpp"
 #include "windrow/limits.hpp"
 
 namespace windrow::cli {
@@ -22,7 +23,7 @@ constexpr std::int64_t kMostThreads = 4096;
 /// The keyword that `text` spells, or "" if it is the name of a file. A bare word that names no
 /// file is taken for a misspelt keyword.
 std::string keyword_or_file(Text text, const std::vector<std::string>& keywords) {
-  std::string word = lower_case(text);
+  std::string word = text::lower(text);
   if (std::count(keywords.begin(), keywords.end(), word) > 0) return word;
   if (text.find_first_of("./") != std::string::npos || access(text.c_str(), F_OK) == 0) return "";
   throw UsageError(
@@ -30,7 +31,7 @@ std::string keyword_or_file(Text text, const std::vector<std::string>& keywords)
 }
 
 Windows parse_window(Text text) {
-  const char first = lower_case(text).front();
+  const char first = text::lower(text).front();
   if (first < 'a' || first > 'z') return BaseWindows{.size_bp = parse_bases(text)};
   if (parse_choice(text, {"contig", "genome"}) == "contig") return ContigWindows{};
   return GenomeWindow{};
@@ -160,7 +161,7 @@ void add_ancestral_option(OptionSet& options, JobOptions& job, Ancestral& ancest
        .help = "info (the AA field; default), ref, FILE.fa or pop:NAME",
        .set = [&](Text text) {
          constexpr std::string_view kPrefix = "pop:";
-         if (lower_case(text).starts_with(kPrefix)) {
+         if (text::lower(text).starts_with(kPrefix)) {
            ancestral = Ancestral::population;
            source = text.substr(kPrefix.size());
            if (source.empty()) throw UsageError("'pop:' lacks the name of a population.");

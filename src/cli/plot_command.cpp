@@ -8,6 +8,7 @@
 #include "cli/option_groups.hpp"
 #include "cli/progress.hpp"
 #include "cli/values.hpp"
+#include "core/text.hpp"
 #include "windrow/error.hpp"
 #include "windrow/plot.hpp"
 
@@ -26,7 +27,7 @@ Enumeration parse_enumerator(std::string_view text, const std::vector<std::strin
 }
 
 PlotRequest::Format format_of_picture(const std::string& path) {
-  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  const std::string extension = text::lower(std::filesystem::path(path).extension().string());
   if (extension == ".html" || extension == ".htm") return PlotRequest::Format::html;
   if (extension.empty() || extension == ".svg") return PlotRequest::Format::svg;
   throw UsageError(

@@ -12,6 +12,7 @@
 #include "cli/track_options.hpp"
 #include "cli/values.hpp"
 #include "coalescent/genealogy.hpp"
+#include "core/text.hpp"
 
 namespace windrow::cli {
 namespace {
@@ -169,7 +170,7 @@ void add_scan_options(OptionSet& options, JobOptions& job, ScanRequest& request)
                .help = "With --window genome: columns for intervals, from blocks of this size",
                .set = [&](const std::string& text) {
                  request.jackknife.in_table = true;
-                 request.jackknife.block_bp = lower_case(text) == "auto" ? 0 : parse_bases(text);
+                 request.jackknife.block_bp = text::lower(text) == "auto" ? 0 : parse_bases(text);
                }});
   add_callable_option(options, job, request.callable, request.callable_bed);
   add_ancestral_option(options, job, request.ancestral, request.ancestral_source);

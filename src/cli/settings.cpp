@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/values.hpp"
+#include "core/text.hpp"
 #include "windrow/error.hpp"
 
 namespace windrow::cli {
@@ -20,7 +21,7 @@ bool is_on(const Option& option, const Settings& settings) {
 std::vector<std::string> ruled_out(const Option& option, const Settings& settings) {
   std::vector<std::string> names;
   if (!is_on(option, settings)) return names;
-  const std::string value = lower_case(settings.at(option.name).values.front());
+  const std::string value = text::lower(settings.at(option.name).values.front());
   for (const auto& [other, when] : option.excludes) {
     if (when.empty() || std::count(when.begin(), when.end(), value) > 0) names.push_back(other);
   }

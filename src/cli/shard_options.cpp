@@ -7,6 +7,7 @@
 
 #include "cli/progress.hpp"
 #include "cli/values.hpp"
+#include "core/text.hpp"
 
 namespace windrow::cli {
 
@@ -17,7 +18,7 @@ void add_shard_options(OptionSet& options, ShardOptions& shards) {
                .help = "Divide the job into shards of about this size, and list them",
                .set =
                    [&](const std::string& text) {
-                     shards.shard_bp = lower_case(text) == "contig" ? 0 : parse_bases(text);
+                     shards.shard_bp = text::lower(text) == "contig" ? 0 : parse_bases(text);
                    },
                .excludes = {{"candidates"}, {"bedgraph"}, {"cores"}}});
   options.add({.name = "shard",

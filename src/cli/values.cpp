@@ -11,12 +11,15 @@
 #include <span>
 
 #include "core/suggest.hpp"
+#include "core/text.hpp"
 #include "io/table_file.hpp"
 #include "windrow/error.hpp"
 #include "windrow/limits.hpp"
 
 namespace windrow::cli {
 namespace {
+
+using text::trim;
 
 struct Unit {
   std::string_view name;
@@ -46,12 +49,6 @@ struct Decimal {
   std::int64_t digits = 0;
   int exponent = 0;
 };
-
-std::string_view trim(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
 
 bool take(std::string_view& text, char wanted) {
   if (!text.starts_with(wanted)) return false;
@@ -109,7 +106,7 @@ std::optional<Decimal> take_decimal(std::string_view& text) {
 std::int64_t parse_whole(std::string_view text, std::span<const Unit> units, std::int64_t least,
                          std::int64_t most, std::string_view expected) {
   const auto refuse = [&] { return UsageError(fmt::format("'{}' is not {}.", text, expected)); };
-  const std::string lowered = lower_case(trim(text));
+  const std::string lowered = text::lower(trim(text));
   std::string_view rest = lowered;
   const std::optional<Decimal> number = take_decimal(rest);
   const auto unit = std::find_if(units.begin(), units.end(),
@@ -162,7 +159,7 @@ double parse_real(std::string_view text) {
 }
 
 std::string parse_choice(std::string_view text, const std::vector<std::string>& choices) {
-  std::string choice = lower_case(text);
+  std::string choice = text::lower(text);
   if (std::count(choices.begin(), choices.end(), choice) > 0) return choice;
   throw UsageError(fmt::format("'{}' is unknown. {}", text, suggest_name(choice, choices)));
 }
@@ -175,14 +172,6 @@ std::vector<std::string> split_list(std::string_view text) {
     if (comma == std::string_view::npos) return pieces;
     text.remove_prefix(comma + 1);
   }
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lowered;
 }
 
 }  // namespace windrow::cli

@@ -30,6 +30,4 @@ std::string parse_choice(std::string_view text, const std::vector<std::string>& 
 /// The pieces between commas, without the spaces around them.
 std::vector<std::string> split_list(std::string_view text);
 
-std::string lower_case(std::string_view text);
-
 }  // namespace windrow::cli

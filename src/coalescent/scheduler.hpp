@@ -8,7 +8,7 @@
 
 #include "coalescent/work.hpp"
 #include "core/thread_pool.hpp"
-#include "cuda/gpu_choice.hpp"
+#include "gpu/gpu_choice.hpp"
 
 namespace windrow::coalescent {
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "core/host_device.hpp"
+#include "core/portable_math.hpp"
 
 namespace windrow {
 namespace detail {
@@ -23,16 +24,6 @@ constexpr std::array<double, kTabulatedTerms> harmonic_table() {
   return sums;
 }
 
-WINDROW_HD double portable_log(double x) {
-  int halvings = 0;
-  for (; x > 1.4142135623730951; x /= 2) ++halvings;
-  const double z = (x - 1) / (x + 1);
-  double series = 0;
-  WINDROW_UNROLL
-  for (int odd = 23; odd > 0; odd -= 2) series = series * (z * z) + 1.0 / odd;
-  return 2 * z * series + halvings * 0.6931471805599453;
-}
-
 }  // namespace detail
 
 /// Watterson's a: the sum of 1/i for i from 1 to n - 1. n is at least 1.
@@ -42,7 +33,7 @@ WINDROW_HD double harmonic_a(std::uint64_t n) {
   const auto terms = static_cast<double>(n - 1);
   const double x = 1 / terms;
   const double x2 = x * x;
-  return detail::portable_log(terms) + 0.5772156649015329 + x / 2 -
+  return portable::log(terms) + 0.5772156649015329 + x / 2 -
          x2 * (1.0 / 12 - x2 * (1.0 / 120 - x2 * (1.0 / 252)));
 }
 

@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "cuda/launch.cuh"
+#include "kernels/gpu_decoder.hpp"
 
 namespace windrow {
 namespace {

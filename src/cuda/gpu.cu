@@ -1,4 +1,4 @@
-#include "cuda/gpu.hpp"
+#include "gpu/gpu.hpp"
 
 #include <string>
 #include <utility>
@@ -6,6 +6,7 @@
 #include "core/text_buffer.hpp"
 #include "cuda/launch.cuh"
 #include "cuda/stages.cuh"
+#include "kernels/gpu_decoder.hpp"
 #include "kernels/line_reports.hpp"
 #include "windrow/limits.hpp"
 

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cuda/gpu.hpp"
+#include "gpu/gpu.hpp"
 #include "kernels/warp.hpp"
 
 namespace windrow {

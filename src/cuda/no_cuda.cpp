@@ -1,8 +1,9 @@
 // The CUDA back end of a build without the CUDA toolkit.
 
 #include "coalescent/work.hpp"
-#include "cuda/gpu.hpp"
+#include "gpu/gpu.hpp"
 #include "haplotype/strip.hpp"
+#include "kernels/gpu_decoder.hpp"
 #include "series/back_end.hpp"
 #include "simulate/draw_sums.hpp"
 #include "simulate/replicates.hpp"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/notices.hpp"
-#include "cuda/gpu_choice.hpp"
+#include "gpu/gpu_choice.hpp"
 #include "haplotype/strip.hpp"
 #include "windrow/run.hpp"
 

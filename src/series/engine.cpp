@@ -6,7 +6,7 @@
 #include <functional>
 #include <limits>
 
-#include "cuda/gpu_choice.hpp"
+#include "gpu/gpu_choice.hpp"
 #include "series/back_end.hpp"
 #include "windrow/series.hpp"
 

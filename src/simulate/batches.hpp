@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "core/thread_pool.hpp"
-#include "cuda/gpu_choice.hpp"
+#include "gpu/gpu_choice.hpp"
 #include "simulate/draw_plan.hpp"
 #include "windrow/run.hpp"
 

@@ -12,7 +12,7 @@
 #endif
 
 #include "core/host_device.hpp"
-#include "simulate/portable_math.hpp"
+#include "core/portable_math.hpp"
 
 namespace windrow {
 

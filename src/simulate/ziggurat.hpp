@@ -8,7 +8,7 @@
 #include <cstddef>
 
 #include "core/host_device.hpp"
-#include "simulate/portable_math.hpp"
+#include "core/portable_math.hpp"
 
 namespace windrow::simulation {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "cpu/cpu_decoder.hpp"
-#include "cuda/gpu.hpp"
+#include "kernels/gpu_decoder.hpp"
 
 namespace windrow {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "core/notices.hpp"
-#include "cuda/gpu_choice.hpp"
+#include "gpu/gpu_choice.hpp"
 #include "io/raw_chunk.hpp"
 #include "sites/input.hpp"
 #include "sums/decoded_chunk.hpp"

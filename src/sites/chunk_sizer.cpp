@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cuda/gpu.hpp"
+#include "kernels/gpu_decoder.hpp"
 
 namespace windrow {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/thread_pool.hpp"
 #include "cpu/simd.hpp"
-#include "cuda/gpu.hpp"
+#include "gpu/gpu.hpp"
 
 namespace windrow {
 

@@ -8,10 +8,10 @@
 
 #include "cpu/alignment_sites.hpp"
 #include "cpu/cpu_decoder.hpp"
-#include "cuda/gpu.hpp"
 #include "io/bgzf.hpp"
 #include "io/file.hpp"
 #include "io/index.hpp"
+#include "kernels/gpu_decoder.hpp"
 
 namespace windrow {
 namespace {

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "core/notices.hpp"
-#include "cuda/gpu.hpp"
+#include "gpu/gpu.hpp"
 #include "windrow/run.hpp"
 
 namespace windrow {
@@ -31,8 +31,6 @@ class GpuChoice {
 
   /// Does nothing unless undecided. Without a GPU, the CPU simply goes on.
   void start_in_background();
-  /// The same, for work that the CPU cannot begin meanwhile.
-  void start_and_wait();
 
   /// The result of `work`, or nothing if the CPU is to do it: the GPU is not ready, or has failed.
   /// A failure is an Error if the GPU was demanded. Safe from any thread.

@@ -1,4 +1,4 @@
-#include "cuda/gpu_choice.hpp"
+#include "gpu/gpu_choice.hpp"
 
 #include <fmt/core.h>
 
@@ -23,11 +23,6 @@ void GpuChoice::start_in_background() {
     start_gpu();  // What this throws stays in the future.
     ready_ = true;
   });
-}
-
-void GpuChoice::start_and_wait() {
-  start_in_background();
-  if (starting_.valid()) starting_.wait();
 }
 
 void GpuChoice::give_up(const GpuError& error) {

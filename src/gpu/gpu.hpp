@@ -1,0 +1,26 @@
+#pragma once
+
+// Each folder declares the work that it can give a GPU, and cuda/ defines that and these. So no
+// other folder includes anything of cuda/, or needs a CUDA header.
+
+#include <vector>
+
+#include "windrow/devices.hpp"
+#include "windrow/error.hpp"
+
+namespace windrow {
+
+/// There is no GPU, or it failed. The input is not at fault.
+class GpuError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Throws GpuError if there is none.
+std::vector<Gpu> list_gpus();
+
+/// Creates the CUDA context, which takes some tenths of a second once in a process.
+/// Throws GpuError.
+void start_gpu();
+
+}  // namespace windrow
