@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -96,6 +97,17 @@ class Scripts(unittest.TestCase):
             "benchmarks/compare.py", SAMPLE, "--build", self.folder, "--rows", "inflate"
         )
         self.assertIn("absent", table)
+
+
+class Tree(unittest.TestCase):
+    def test_each_folder_includes_only_those_that_the_manual_lists_above_it(self) -> None:
+        order = re.findall(r"^\| `src/(\w+)/`", (ROOT / "docs/architecture.md").read_text(), re.M)
+        self.assertCountEqual(order, [path.name for path in ROOT.glob("src/*") if path.is_dir()])
+        for place, folder in enumerate(order):
+            allowed = {"windrow", *order[: place + 1]} - ({"cuda"} - {folder})
+            for source in ROOT.glob(f"src/{folder}/*.*"):
+                included = set(re.findall(r'^#include "(\w+)/', source.read_text(), re.M))
+                self.assertEqual(included - allowed, set(), source)
 
 
 if __name__ == "__main__":

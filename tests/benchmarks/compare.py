@@ -12,6 +12,7 @@ import hashlib
 import os
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -30,7 +31,6 @@ class Contender:
     table: Path | None = None  # What a Windrow command writes.
     seconds: list[float] = field(default_factory=list)
     peak_bytes: int = 0
-    stdout: str = ""
     problem: str = ""
 
 
@@ -108,9 +108,8 @@ def run_once(contender: Contender, scratch: Path) -> None:
                 print(f"{contender.label} failed: {message}", file=sys.stderr)
             return
         contender.peak_bytes = max(contender.peak_bytes, usage.ru_maxrss * 1024)
-    contender.stdout = (scratch / "out").read_text(errors="replace")
     if contender.row == "steady":
-        names, figures = (line.split("\t") for line in contender.stdout.splitlines())
+        names, figures = (line.split("\t") for line in (scratch / "out").read_text().splitlines())
         seconds = float(figures[names.index("median_s")])
     contender.seconds.append(seconds)
 
@@ -125,11 +124,14 @@ def measure(everyone: list[Contender], options: argparse.Namespace, scratch: Pat
                 run_once(contender, scratch)
 
 
-def count_text(everyone: list[Contender], inputs: list[Path]) -> int:
-    for contender in everyone:
-        if contender.row == "inflate" and not contender.problem:
-            return int(contender.stdout)
-    return sum(read_through(path, is_gzip(path)) for path in inputs)
+def count_text(options: argparse.Namespace) -> int:
+    """Python inflates slowly, so it gets only what is not BGZF."""
+    command = [options.build / "bare_inflate", str(options.threads), *options.inputs]
+    if shutil.which(command[0]):
+        counted = subprocess.run(command, capture_output=True, check=False)
+        if counted.returncode == 0:
+            return int(counted.stdout)
+    return sum(read_through(path, is_gzip(path)) for path in options.inputs)
 
 
 def format_table(everyone: list[Contender], text_bytes: int, repeat: int) -> str:
@@ -207,7 +209,7 @@ def main() -> None:
         measure(everyone, options, Path(folder))
         tables = [each.table for each in everyone if each.table and not each.problem]
         digests = {hashlib.sha256(table.read_bytes()).digest() for table in tables}
-    text_bytes = count_text(everyone, options.inputs)
+    text_bytes = count_text(options)
 
     job = " ".join([*(path.name for path in options.inputs), *scan])
     sizes = f"{stored_bytes / 1e6:.1f} MB stored, {text_bytes / 1e6:.1f} MB of text"

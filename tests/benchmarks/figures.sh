@@ -2,15 +2,16 @@
 # Makes the inputs of docs/benchmarks.md and measures its figures.
 set -euo pipefail
 
+parts=(chromosome tenth raw shapes ten all-sites bcf growth haplo cate series simulate null)
 if (($# < 5)); then
   echo "Usage: $0 BUILD WORK SLICE.vcf.gz RAW_SLICE.vcf.gz PANEL [PART...]" >&2
-  echo "Parts: chromosome tenth raw shapes ten all-sites bcf growth null (default: all). Inputs are kept in WORK." >&2
+  echo "Parts: ${parts[*]} (default: all). Inputs are kept in WORK." >&2
   exit 2
 fi
 here=$(dirname "${BASH_SOURCE[0]}")
 build=$1 work=$2 slice=$3 raw_slice=$4 panel=$5
 shift 5
-(($# > 0)) || set -- chromosome tenth raw shapes ten all-sites bcf growth null
+(($# > 0)) || set -- "${parts[@]}"
 mkdir -p "$work"
 five=(--pops "$panel" --pop-column super_pop --stats all)
 ours=cpu,cuda,auto,steady
@@ -26,6 +27,12 @@ chromosome() {
 
 tenth() {
   generate short.vcf.gz grow_vcf.py --records 110000 "$slice"
+}
+
+# script NAME ARGUMENT...
+script() {
+  printf '\n## %s\n\n' "$1"
+  python3 -B "$here/$1.py" "${@:2}"
 }
 
 # measure TITLE ROWS ARGUMENT...
@@ -87,10 +94,23 @@ for part in "$@"; do
         measure "Windows x $n" cpu "$work/short.vcf.gz" -- "${five[@]}" --window 10kb --step $((1000 / n))
       done
       ;;
+    haplo)
+      chromosome 1
+      generate fifth.vcf.gz grow_vcf.py --records 220000 "$slice"
+      generate wide.vcf.gz grow_vcf.py --records 44000 --samples 25040 "$slice"
+      pair="xpehh --pops $(printf %q "$panel") --pop-column super_pop --only EUR,AFR"
+      script haplo "$work/fifth.vcf.gz" --build "$build" --jobs ihs nsl "$pair" garud "ihs --keep-low-freq"
+      script haplo "$work/fifth.vcf.gz" --build "$build" --jobs ihs --threads 2
+      script haplo "$work/wide.vcf.gz" --build "$build" --jobs ihs
+      script haplo "$work/chr1.vcf.gz" --build "$build" --jobs ihs "garud --step-snps 10" --repeat 1
+      script haplo "$work/chr1.vcf.gz" --build "$build" --jobs ihs --threads 4 --repeat 1
+      ;;
+    cate) script cate_folder "$slice" --build "$build" ;;
+    series) script series "$build" ;;
+    simulate) script simulate --build "$build" ;;
     null)
       chromosome 1
-      printf '\n## The neutral null\n\n'
-      python3 -B "$here/null.py" "$build" "$work/chr1.vcf.gz" "$panel"
+      script null "$build" "$work/chr1.vcf.gz" "$panel"
       ;;
     *)
       echo "There is no part '$part'." >&2
