@@ -24,7 +24,7 @@ struct PlotRequest {
   std::vector<std::string> only;        ///< Populations, pairs, cores or replicates.
   std::string region;                   ///< "chr" or "chr:start-end".
 
-  std::optional<double> top;  ///< The share of a series that are outliers, from 0 to 1.
+  std::optional<double> top;  ///< The share of a series that are outliers, from 0 to 0.5.
   Extreme extreme = Extreme::usual;
   std::optional<unsigned> labels;  ///< In each track. Unset: up to four that stand out.
   std::string genes;  ///< BED, GFF3 or GTF. Outliers are named after the genes they overlap.

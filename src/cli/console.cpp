@@ -9,6 +9,8 @@
 #include <atomic>
 #include <cerrno>
 
+#include "core/utf8.hpp"
+
 namespace windrow::cli {
 namespace {
 
@@ -28,37 +30,19 @@ void write_to_stderr(std::string_view text) noexcept {
   }
 }
 
-/// The bytes in the character that `text` starts with. 0 if it is a control or is not UTF-8.
-std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return (lead >= 0x20 && lead != 0x7f) || lead == '\n' || lead == '\t' ? 1 : 0;
-  if (lead < 0xc0 || lead > 0xf4) return 0;
-  const std::size_t length = lead < 0xe0 ? 2 : (lead < 0xf0 ? 3 : 4);
-  if (text.size() < length) return 0;
-  unsigned code = lead & (0x7fU >> length);
-  for (std::size_t at = 1; at < length; ++at) {
-    if ((byte(at) & 0xc0U) != 0x80) return 0;
-    code = code << 6U | (byte(at) & 0x3fU);
-  }
-  // Anything lower is an overlong form, or one of the controls U+0080 to U+009F.
-  constexpr std::array<unsigned, 5> kLowestCode = {0, 0, 0xa0, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= kLowestCode.at(length) && code <= 0x10ffff && !surrogate ? length : 0;
-}
-
 }  // namespace
 
 std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    if (length > 0) {
-      safe += text.substr(0, length);
+    const text::Character character = text::first_character(text);
+    const bool shown = character.printable || character.code == '\n' || character.code == '\t';
+    if (shown) {
+      safe += text.substr(0, character.bytes);
     } else {
       safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
     }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+    text.remove_prefix(shown ? character.bytes : 1);
   }
   return safe;
 }

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/progress.hpp"
+#include "cli/track_options.hpp"
 #include "cli/values.hpp"
 #include "core/text.hpp"
 #include "windrow/error.hpp"
@@ -119,17 +120,15 @@ class PlotCommand : public Command {
 
   void add_outlier_options() {
     options.begin_group("Outliers");
-    options.add({.name = "top",
-                 .placeholder = "F",
-                 .help = "Their share of each series (default: 0.01, up to 3000 a track)",
-                 .set = [this](Text text) { request_.top = parse_fraction(text); }});
     options.add(
-        {.name = "extreme",
-         .placeholder = "high|low|abs",
-         .help = "Where they lie (default: where a sweep puts the statistic)",
-         .set = [this](Text text) {
-           request_.extreme = parse_enumerator<Extreme>(text, {"auto", "high", "low", "abs"});
-         }});
+        {.name = "top",
+         .placeholder = "F",
+         .help = "Their share of each series (default: 1%, up to 3000 a track)",
+         .set = [this](Text text) { request_.top = text == "0" ? 0 : parse_top_share(text); }});
+    options.add({.name = "extreme",
+                 .placeholder = "high|low|abs",
+                 .help = "Where they lie (default: where a sweep puts the statistic)",
+                 .set = [this](Text text) { request_.extreme = parse_extreme(text); }});
     options.add({.name = "labels",
                  .placeholder = "N",
                  .help = "Label N in each track (default: up to 4 that stand out)",

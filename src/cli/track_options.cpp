@@ -8,7 +8,6 @@
 #include "cli/values.hpp"
 
 namespace windrow::cli {
-namespace {
 
 double parse_top_share(const std::string& text) {
   const bool percent = text.ends_with('%');
@@ -25,6 +24,8 @@ Extreme parse_extreme(const std::string& text) {
   if (choice == "high") return Extreme::high;
   return choice == "low" ? Extreme::low : Extreme::absolute;
 }
+
+namespace {
 
 TrackOptions::Graph parse_graph(const std::string& text) {
   const std::size_t sign = text.find('=');

@@ -10,6 +10,10 @@
 
 namespace windrow::cli {
 
+/// The values of --top, such as "1%" or "0.01", and of --extreme. Both throw UsageError.
+double parse_top_share(const std::string& text);
+Extreme parse_extreme(const std::string& text);
+
 struct TrackOptions {
   struct Graph {
     std::string column;

@@ -10,7 +10,7 @@
 #include "core/suggest.hpp"
 #include "io/coordinates.hpp"
 #include "plot/histogram.hpp"
-#include "plot/ticks.hpp"
+#include "plot/scale.hpp"
 #include "tracks/extremes.hpp"
 
 namespace windrow::plotting {
@@ -22,7 +22,6 @@ using Variables = std::vector<Variable*>;
 constexpr double kMostWindowsInALine = 1000;
 constexpr double kAlways = std::numeric_limits<double>::max();
 constexpr double kNormalQuantile = 1.959964;  ///< Of a 95% interval.
-constexpr double kLeastForLogarithms = 1000;
 
 /// In the order of their first members.
 template <class Key>
@@ -39,47 +38,6 @@ std::vector<Variables> grouped(const Variables& variables, Key key_of) {
 
 bool is_pair(std::string_view subject) {
   return std::count(subject.begin(), subject.end(), '.') == 1;
-}
-
-/// Applies the logarithm that the panel needs, and the power of ten.
-void put_on_scale(Panel& panel) {
-  const auto for_each_value = [&](auto change) {
-    for (Series& series : panel.series) {
-      for (std::vector<double>* values : {&series.values, &series.lows, &series.highs}) {
-        for (double& value : *values) change(value);
-      }
-    }
-  };
-  const auto measure = [&] {
-    panel.low = kAlways;
-    panel.high = -kAlways;
-    for_each_value([&](double value) {
-      panel.empty = panel.empty && std::isnan(value);
-      if (!std::isfinite(value)) return;
-      panel.low = std::min(panel.low, value);
-      panel.high = std::max(panel.high, value);
-    });
-    if (panel.low > panel.high) panel.low = panel.high = 0;
-  };
-  measure();
-  if (panel.quantity.probability && (panel.low < 0 || panel.high > 1)) {
-    panel.quantity = {.title = {{panel.statistic}}};
-  } else if (panel.quantity.probability) {
-    for_each_value([](double& p) { p = 0 - std::log10(p); });
-    measure();
-  }
-  panel.logarithmic = panel.quantity.grows && panel.high >= kLeastForLogarithms;
-  if (panel.logarithmic) {
-    for_each_value([](double& size) { size = size > 0 ? std::log10(size) : kMissing; });
-    measure();
-  } else if (!panel.quantity.probability) {
-    panel.exponent = exponent_for(std::max(-panel.low, panel.high));
-  }
-  if (panel.exponent == 0) return;
-  const double unit = std::pow(10.0, panel.exponent);
-  for_each_value([&](double& value) { value /= unit; });
-  panel.quantity.threshold /= unit;
-  measure();
 }
 
 class Composer {
@@ -120,8 +78,11 @@ class Composer {
   [[nodiscard]] std::string panel_for(const Variable& variable) const {
     const std::string principal(principal_of(variable.statistic));
     const std::vector<std::string>& asked = request_.statistics;
-    const bool by_name = std::count(asked.begin(), asked.end(), variable.statistic) > 0;
-    return statistics_.contains(principal) && !by_name ? principal : variable.statistic;
+    const bool by_name = std::any_of(asked.begin(), asked.end(), [&](const std::string& name) {
+      return name == variable.statistic || name == variable.column;
+    });
+    const bool has_panel = statistics_.contains(principal) && principal_of(principal) == principal;
+    return has_panel && !by_name ? principal : variable.statistic;
   }
 
   std::shared_ptr<const Domain> common_domain() {
@@ -183,7 +144,6 @@ class Composer {
       if (request_.style != PlotRequest::Style::automatic) {
         series.line_span = request_.style == PlotRequest::Style::lines ? kAlways : 0;
       }
-
       if (series.name.empty() && group.size() > 1) series.name = curves ? "simulated" : "raw";
       panel.series.push_back(std::move(series));
     }
@@ -249,6 +209,9 @@ class Composer {
     for (const Variable* bound : intervals) {
       bounds[bound->statistic + '.' + bound->subject()] = bound->values[0];
     }
+    const char* unnamed = selection_.genomic ? "all samples"
+                          : group.size() > 1 ? "simulated"
+                                             : "estimate";
     std::vector<std::string> names;
     Series series;
     for (const Variable* variable : group) {
@@ -260,7 +223,7 @@ class Composer {
       if (std::isnan(value) && variable->statistic != statistic) continue;
       const double margin = kNormalQuantile * bound("_se.", kMissing);
       const std::string name = name_of(*variable);
-      names.push_back(!name.empty() ? name : selection_.genomic ? "all samples" : "simulated");
+      names.push_back(name.empty() ? unnamed : name);
       series.values.push_back(value);
       series.lows.push_back(bound("_low.", value - margin));
       series.highs.push_back(bound("_high.", value + margin));
@@ -268,7 +231,6 @@ class Composer {
     const bool matrix = names.size() > 2 * kMostColours && quantity_of(statistic).of_pairs &&
                         std::all_of(group.begin(), group.end(),
                                     [](const Variable* pair) { return is_pair(pair->subject()); });
-    if (names.empty()) return;
     if (matrix) {
       add_matrix(statistic, group);
     } else {

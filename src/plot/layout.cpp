@@ -98,7 +98,7 @@ void scale_values(Frame& frame, double height) {
       (panel.domain->kind != Domain::Kind::categories && panel.low < panel.high / 3);
   if (from_zero) frame.low = std::min(frame.low, 0.0);
   if (panel.quantity.probability) frame.high = std::max(frame.high, panel.quantity.threshold);
-  if (from_zero && frame.low == 0 && frame.high == 0) frame.high = 1;
+  if (frame.low == 0 && frame.high == 0) frame.high = 1;
   widen_if_flat(frame.low, frame.high);
   double step = round_step(frame.high - frame.low, std::clamp(height / 20, 3.0, 8.0));
   if (panel.logarithmic || (panel.mark == Panel::Mark::bars && panel.exponent == 0)) {

@@ -4,8 +4,8 @@
 
 #include <array>
 #include <cstdint>
-#include <cwchar>
-#include <locale>
+
+#include "core/utf8.hpp"
 
 namespace windrow::plotting {
 namespace {
@@ -17,25 +17,14 @@ struct Letter {
   std::size_t offset = 0;  ///< Of its first byte.
 };
 
-bool is_showable(char32_t code) {
-  return code >= ' ' && (code < 0x7F || code > 0x9F) && (code < 0xD800 || code > 0xDFFF) &&
-         (code & 0xFFFE) != 0xFFFE;
-}
-
 std::vector<Letter> letters_of(std::string_view text) {
-  static const auto& utf8 =
-      std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  const std::u8string bytes(text.begin(), text.end());
   std::vector<Letter> letters;
-  for (std::size_t offset = 0; offset < bytes.size();) {
-    std::mbstate_t state{};
-    char32_t code = 0;
-    char32_t* code_end = nullptr;
-    const char8_t* next = nullptr;
-    utf8.in(state, &bytes[offset], bytes.data() + bytes.size(), next, &code, &code + 1, code_end);
-    const bool decoded = code_end != &code;
-    letters.push_back({decoded && is_showable(code) ? code : kReplacement, offset});
-    offset = decoded ? static_cast<std::size_t>(next - bytes.data()) : offset + 1;
+  for (std::size_t offset = 0; offset < text.size();) {
+    const text::Character character = text::first_character(text.substr(offset));
+    // XML forbids U+FFFE and U+FFFF.
+    const bool shown = character.printable && (character.code & 0xFFFE) != 0xFFFE;
+    letters.push_back({shown ? character.code : kReplacement, offset});
+    offset += character.bytes;
   }
   return letters;
 }

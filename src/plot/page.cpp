@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "plot/marks.hpp"
 #include "plot/page_files.hpp"
@@ -54,19 +55,30 @@ std::string domain_json(const Domain& domain) {
                      packed(domain.joined));
 }
 
+/// Whether floats would lose too much: of a value behind its logarithm, of a count, of values that
+/// differ only in their last digits, or of one that is tiny beside the rest.
+bool needs_doubles(const Frame& frame, const Series& series) {
+  const Panel& panel = *frame.panel;
+  const auto underflows = [](double value) {
+    return value != 0 && std::abs(value) < std::numeric_limits<float>::min();
+  };
+  return panel.quantity.probability || panel.logarithmic || panel.mark == Panel::Mark::bars ||
+         frame.high - frame.low < 1e-3 * std::abs(frame.high) ||
+         std::any_of(series.values.begin(), series.values.end(), underflows);
+}
+
 std::string panel_json(const Frame& frame, std::size_t domain) {
   constexpr const char* kMarks[] = {"points", "curves", "bars", "cells"};
   const Panel& panel = *frame.panel;
-  // Floats would blur values that differ only in their last digits.
-  const bool doubles = frame.high - frame.low < 1e-3 * std::abs(frame.high);
   const auto series_json = [&](const Series& series) {
     const auto index = static_cast<std::size_t>(&series - panel.series.data());
     return fmt::format(
         R"({{"name":{},"colour":"{}","grey":{},"opacity":{:.2f},"lineSpan":{},"values":{}}})",
         json_string(series.name), frame.colours[index], frame.colours[index] == kGrey,
         opacity_of(frame, index), series.line_span,
-        doubles ? packed(series.values)
-                : packed(std::vector<float>(series.values.begin(), series.values.end())));
+        needs_doubles(frame, series)
+            ? packed(series.values)
+            : packed(std::vector<float>(series.values.begin(), series.values.end())));
   };
   const auto outlier_json = [](const Outlier& outlier) {
     return fmt::format("[{},{},{},{}]", outlier.series, outlier.place, outlier.rank,

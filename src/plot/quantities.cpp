@@ -70,6 +70,17 @@ constexpr Convention kConventions[] = {
     {"ehh_left", "EHH, left flank"},
     {"ehh_right", "EHH, right flank"},
     {"distance_cm", "Distance (cM)", kMinor},
+    {"codons", "Codons", kMinor},
+    {"dn", "$D$_n_", kMinor},
+    {"ds", "$D$_s_", kMinor},
+    {"pn", "$P$_n_", kMinor},
+    {"ps", "$P$_s_", kMinor},
+    {"ni", "Neutrality index", kMinor},
+    {"alpha", "$α$"},
+    {"dos", "Direction of selection"},
+    {"outliers", "Outliers", kMinor},
+    {"peak_start", "Start of the peak", kMinor},
+    {"peak_end", "End of the peak", kMinor},
     {"value", "Value"},
     {"bin", "Count"},
     {"mean_sites", "Sites"},
@@ -112,11 +123,12 @@ Quantity quantity_of(std::string_view statistic) {
     quantity.threshold = statistic.ends_with("_std") ? kExtremeScore : 0;
     return quantity;
   }
-  if (statistic.ends_with("_p") || statistic.ends_with("_q")) {
+  const bool bare = statistic == "p" || statistic == "q";
+  if (bare || statistic.ends_with("_p") || statistic.ends_with("_q")) {
     const bool adjusted = statistic.back() == 'q';
-    quantity = quantity_of(statistic.substr(0, statistic.size() - 2));
-    quantity.title =
-        quantity.title + typeset(adjusted ? ", −log_10_\u00a0$q$" : ", −log_10_\u00a0$p$");
+    const Title logarithm = typeset(adjusted ? "−log_10_\u00a0$q$" : "−log_10_\u00a0$p$");
+    if (!bare) quantity = quantity_of(statistic.substr(0, statistic.size() - 2));
+    quantity.title = bare ? logarithm : quantity.title + Title{{", "}} + logarithm;
     quantity.probability = true;
     quantity.threshold = adjusted ? -std::log10(kFalseDiscoveryRate) : 0;
   }

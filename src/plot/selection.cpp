@@ -105,7 +105,8 @@ Roles assign_roles(const TableFile& table, Kind kind) {
     take(name);
   }
   for (std::size_t column = 0; column < table.columns().size(); ++column) {
-    if (!taken.contains(column)) roles.values.push_back(column);
+    // R and pandas write their row numbers in a column without a name.
+    if (!taken.contains(column) && !table.columns()[column].empty()) roles.values.push_back(column);
   }
   return roles;
 }
@@ -122,6 +123,14 @@ void thin_widths(const TableFile& table, Roles& roles, const Notices& notices) {
       if (row++ % stride != 0) std::erase(roles.values, width.second);
     }
   }
+}
+
+/// `series segsum` adds these to a column's name, after its population.
+std::string without_reduction(const std::string& subject) {
+  for (const std::string_view suffix : {".mean", ".min", ".max"}) {
+    if (subject.ends_with(suffix)) return subject.substr(0, subject.size() - suffix.size());
+  }
+  return subject;
 }
 
 /// Applies `statistics` and `only`, and remembers what there was to choose from.
@@ -143,14 +152,17 @@ class Chooser {
       subjects_.insert(name);
       return is_among(name, request_.only);
     };
-    bool named = asked(variable.subject());
+    const std::string whole = variable.subject();
+    bool named = asked(whole) || whole.empty();
     for (const std::string& cell : variable.group) named = asked(cell) || named;
-    bool all_named = true;  // Both populations of a pair.
-    const std::string subject = variable.subject();
-    for (std::string_view rest = subject; !rest.empty();) {
-      all_named = asked(std::string(text::take_until(rest, '.'))) && all_named;
+    const std::string subject = without_reduction(whole);
+    named = asked(subject) || named;
+    // Both populations of a pair, whose own names may have dots.
+    for (std::size_t dot = 0; (dot = subject.find('.', dot)) != std::string::npos; ++dot) {
+      const bool first = asked(subject.substr(0, dot));
+      named = (asked(subject.substr(dot + 1)) && first) || named;
     }
-    return (request_.only.empty() || named || all_named) &&
+    return (request_.only.empty() || named) &&
            (request_.statistics.empty() || position(variable) < request_.statistics.size());
   }
 

@@ -45,6 +45,7 @@ TEST(Display, TextInAnyLanguageIsPrintable) {
 TEST(Display, ControlsAndBrokenCharactersAreEscaped) {
   EXPECT_EQ(printable("\x1b[2J\r\a\x7f"), R"(\x1b[2J\x0d\x07\x7f)");
   EXPECT_EQ(printable("\xc2\x9b \x9b \xc0\x9b \xe6\x9d"), R"(\xc2\x9b \x9b \xc0\x9b \xe6\x9d)");
+  EXPECT_EQ(printable("\xed\xa0\x80 \xf4\x90\x80\x80"), R"(\xed\xa0\x80 \xf4\x90\x80\x80)");
 }
 
 }  // namespace

@@ -167,7 +167,9 @@ class Page(unittest.TestCase):
             ("x.sma1\tx.sma2\tx.sma3\tx.sma4", "{0}\t1\t2\t3", ["5", "x over 1: 5"]),
             ("distance\tehh", "{0}\t0.{0}", ["5", "ehh all haplotypes: 0.5"]),
             ("value", "{0}", ["4.5 to 5.5", "count: 1"]),
-            ("replicate\tgeneration\tsize", "1\t{0}\t1e{0}", ["5", "size replicate 1: 100000"]),
+            ("replicate\tgeneration\tsize", "1\t{0}\t{0}4321", ["5", "size replicate 1: 54321"]),
+            ("generation\tp", "{0}\t0.{0}43219", ["5", "p: 0.543219"]),
+            ("generation\tx", "{0}\t1e-{0}0", ["5", "x: 1e-50"]),
         ):
             with self.subTest(header):
                 self.open("\n".join([header, *(row.format(i) for i in range(1, 10))]))

@@ -103,6 +103,11 @@ TEST_F(Plot, TheColumnsChooseThePicture) {
       {"chrom start end h1.A h12.A h2_h1.A|1 1 9 1 1 1|1 5 14 1 1 1", Kind::tracks,
        "h12: A; h2_h1: A"},
       {"x_low x_high y y_se|1 2 3 4|2 3 4 5", Kind::tracks, "x_low: ; x_high: ; y: "},
+      {"x x_expected x_expected_se|1 2 3|2 3 4", Kind::tracks, "x: raw, expected; x_expected_se: "},
+      {R"("","chrom","pos","pi"|"1","c",1,1|"2","c",2,2)", Kind::tracks, "pi: "},
+      {"chrom start end name status codons dn ds pn ps ni alpha p|1 1 9 a ok 3 1 1 1 1 1 0 1|"
+       "1 11 19 b ok 3 1 1 1 1 1 0 1",
+       Kind::tracks, "alpha: ; p: "},
       {"CHROM Pos x x.rank x.sum2|1 1 1 1 1|1 2 2 2 3", Kind::tracks, "x: ; x.rank: ; x.sum: sum2"},
       {"derived mean_sites se expected|1 5 .1 5|2 2 .1 2.5", Kind::tracks,
        "mean_sites: simulated, expected"},
@@ -149,6 +154,13 @@ TEST_F(Plot, OptionsChooseAndOrderTheSeries) {
   request = {};
   request.kind = Kind::histogram;
   EXPECT_EQ(outline_of(table), "bin: A, B, C; bin: A–B, A–C");
+
+  request = {};
+  request.only = {"St.A", "B"};
+  EXPECT_EQ(outline_of("fst.St.A.B fst.St.A.C pi.B.max pi.C.max|1 1 1 1|2 2 2 2"),
+            "fst: St.A.B; pi: B.max");
+  request.statistics = {"pi.B", "pi_se.B"};
+  EXPECT_EQ(outline_of("pi.St.A pi.B pi_se.B|1 1 1|2 2 2"), "pi: B; pi_se: B");
 }
 
 TEST_F(Plot, LongShuffledAndCommaSeparatedTablesGiveOnePicture) {
@@ -176,6 +188,12 @@ TEST_F(Plot, ValuesAreScaled) {
   EXPECT_THAT(figure.panels[0].series[0].values, ElementsAre(2, IsNan(), 0.5));
   EXPECT_THAT(figure.panels[1].series[0].values, ElementsAre(3, 0, INFINITY));
   EXPECT_EQ(figure.panels[1].outliers.at(0).place, 2U);
+  EXPECT_EQ(figure_of("chrom pos p|1 1 1|1 2 .001|1 3 .5").panels[0].outliers.at(0).place, 1U);
+
+  const Figure sizes =
+      figure_of("size size.sma1 size.sma2 size.sma3 size.sma4|1 1 1 1 1|1e4 1e4 1 1 1");
+  EXPECT_EQ(sizes.panels.at(0).high, 4);
+  EXPECT_EQ(sizes.panels.at(1).high, 1e4);
 
   const plotting::Series bars = figure_of("statistic value se|mean 10 2").panels[0].series[0];
   EXPECT_NEAR(bars.lows[0], 6.08, 0.001);
@@ -326,13 +344,13 @@ TEST(PlotText, AnyBytesStayText) {
       {"é\xf0\x9f\xa7\xac", "&#233;&#129516;", R"("\u00e9\ud83e\uddec")"},
       {"\xe9<\xc0\xbc\xe2", "&#65533;&#60;&#65533;&#65533;&#65533;",
        R"("\ufffd\u003c\ufffd\ufffd\ufffd")"},
+      {"\xed\xa0\x80", "&#65533;&#65533;&#65533;", R"("\ufffd\ufffd\ufffd")"},
       {"\xef\xbf\xbf", "&#65533;", R"("\ufffd")"},
   };
   for (const auto& one : cases) {
     EXPECT_EQ(plotting::xml_text(one.text), one.xml);
     EXPECT_EQ(plotting::json_string(one.text), one.json);
   }
-  EXPECT_THAT(plotting::xml_text("\xed\xa0\x80"), Not(HasSubstr("55296")));
   EXPECT_EQ(plotting::elide("éééééééééé", 40), "éé…éé");
 }
 
@@ -374,7 +392,7 @@ TEST_F(Plot, RefusalsNameTheCauseAndLeaveAnOlderFile) {
       {"chrom pos pi|z 1 1|z 2 2", "--genes genes.bed", 1, "its genes are on chr1, chr2"},
       {good, "t.tsv", 2, "one table"},
       {"chrom pos pi|1 -5 1", "", 1, "'-5' is no place"},
-      {good, "--top 0.9", 2, "from 0 to 0.5"},
+      {good, "--top 90% --extreme absolute", 2, "from 0 to 0.5"},
       {good, "--width 10", 2, "from 80"},
   };
   folder.write("old.svg", "old");

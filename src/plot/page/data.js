@@ -143,14 +143,14 @@ function yOf({low, high, yLow, yHigh}, value) {
 }
 
 /**
- * As the table had it, to six digits.
+ * As the table had it, to six digits at least.
  * @type {(panel: Panel, series: Series, place: number) => number}
  */
 function valueOf({scale, exponent}, {values}, place) {
   const drawn = values[place];
   const value =
       scale === 'linear' ? drawn * 10 ** exponent : 10 ** (scale === 'log' ? drawn : -drawn);
-  const digits = values instanceof Float64Array ? 12 : scale === 'linear' ? 6 : 4;
+  const digits = values instanceof Float64Array ? 12 : 6;
   return Number(value.toPrecision(digits));
 }
 
