@@ -1,5 +1,4 @@
-// Highway compiles the kernels in this file once for each instruction set. Only its headers are
-// used: its shared library calibrates a timer on loading, which takes longer than a small scan.
+// Highway compiles the kernels in this file once for each instruction set.
 
 #include "cpu/simd.hpp"
 
@@ -15,16 +14,9 @@
 #include "decode/vcf_call.hpp"
 #include "windrow/error.hpp"
 
-#if defined(__x86_64__)
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_EMU128 | HWY_SCALAR))
-#define HWY_COMPILE_ALL_ATTAINABLE
-#else
-#define HWY_COMPILE_ONLY_STATIC
-#endif
+#define WINDROW_X86_TARGETS (HWY_AVX3 | HWY_AVX2 | HWY_SSE4)
 #define HWY_TARGET_INCLUDE "cpu/simd.cpp"
-#include <hwy/foreach_target.h>
-// After foreach_target.h.
-#include <hwy/highway.h>
+#include "cpu/highway.hpp"
 
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 HWY_BEFORE_NAMESPACE();

@@ -1,4 +1,4 @@
-// Highway compiles these loops once for each instruction set, as it does those of cpu/simd.cpp.
+// Highway compiles these loops once for each instruction set.
 // A lane works through a chunk of its own, so squares of values are transposed on the way.
 
 #include <algorithm>
@@ -7,16 +7,9 @@
 #include "cpu/simd.hpp"
 #include "series/loops.hpp"
 
-#if defined(__x86_64__)
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_EMU128 | HWY_SCALAR))
-#define HWY_COMPILE_ALL_ATTAINABLE
-#else
-#define HWY_COMPILE_ONLY_STATIC
-#endif
+#define WINDROW_X86_TARGETS (HWY_AVX3 | HWY_AVX2 | HWY_SSE4)
 #define HWY_TARGET_INCLUDE "series/series_simd.cpp"
-#include <hwy/foreach_target.h>
-// After foreach_target.h.
-#include <hwy/highway.h>
+#include "cpu/highway.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace windrow::series::HWY_NAMESPACE {

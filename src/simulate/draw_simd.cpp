@@ -6,16 +6,9 @@
 #include "cpu/simd.hpp"
 #include "simulate/draw_plan.hpp"
 
-#if defined(__x86_64__)
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_EMU128 | HWY_SCALAR))
-#define HWY_COMPILE_ALL_ATTAINABLE
-#else
-#define HWY_COMPILE_ONLY_STATIC
-#endif
+#define WINDROW_X86_TARGETS (HWY_AVX3 | HWY_AVX2)
 #define HWY_TARGET_INCLUDE "simulate/draw_simd.cpp"
-#include <hwy/foreach_target.h>
-// After foreach_target.h.
-#include <hwy/highway.h>
+#include "cpu/highway.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace windrow::simulation::HWY_NAMESPACE {
