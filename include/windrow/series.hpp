@@ -193,7 +193,9 @@ struct TableRequest {
   std::vector<std::string> by;  ///< Rows that agree in these columns are one series.
   std::string name;             ///< How new columns begin. Empty: as the column that they are of.
   bool skip_na = false;         ///< Leave NA out of the series.
-  int digits = 9;               ///< Significant digits of what is not a whole number, up to 17.
+  /// Significant digits of what is not a whole number, up to 17. 0: nine, or more to keep three
+  /// decimals.
+  int digits = 0;
 
   std::vector<std::size_t> widths;  ///< Or periods.
   Align align = Align::trailing;

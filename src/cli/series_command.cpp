@@ -44,7 +44,8 @@ class SeriesCommand : public Command {
     add_output_options(options, job_options);
     add("name", Kind::value, "NAME", "How the new columns begin (default: as their column)",
         [this](Text name) { request_.name = name; });
-    add("digits", Kind::value, "N", "Significant digits, up to 17 (default: 9)",
+    add("digits", Kind::value, "N",
+        "Significant digits, up to 17 (default: 9, or more to keep 3 decimals)",
         [this](Text text) { request_.digits = static_cast<int>(parse_count(text, 1, 17)); });
 
     OptionSet run_options;

@@ -16,6 +16,9 @@
 namespace windrow {
 namespace {
 
+constexpr const char* kOpenQuote =
+    "a quote opens a cell and is never closed. Close it, or remove it.";
+
 /// A spreadsheet's #N/A, #DIV/0! or #NAME? in the first column is a cell.
 bool is_table_comment(std::string_view line) {
   if (!line.starts_with('#')) return false;
@@ -129,6 +132,9 @@ void TableFile::read_header() {
         take_header();
       }
       break;
+    } else if (filled > 0) {
+      title_.assign(cells_.begin(), cells_.begin() + static_cast<long>(filled));
+      title_line_ = line_;
     }
   }
   if (columns_.empty()) {
@@ -148,6 +154,12 @@ std::optional<std::size_t> TableFile::find_column(std::string_view name) const {
 
 std::size_t TableFile::column(std::string_view name) const {
   if (const auto found = find_column(name)) return *found;
+  if (std::find(title_.begin(), title_.end(), name) != title_.end()) {
+    fail_at(name_, title_line_,
+            fmt::format("this line names {} of the {} columns below it. Name every column, row "
+                        "names included, and write numbers with a decimal point.",
+                        title_.size(), columns_.size()));
+  }
   const bool headless = std::any_of(columns_.begin(), columns_.end(), holds_number);
   fail_at(name_, header_line_,
           fmt::format("there is no column {}. {}{}", text::quote(name),
@@ -169,7 +181,11 @@ std::optional<std::string_view> TableFile::next_line() {
 
 bool TableFile::next_record() {
   auto record = next_line();
-  while (record && is_table_comment(*record)) record = next_line();
+  for (; record && is_table_comment(*record); record = next_line()) {
+    if (doubtful_line_ > 0 || columns_.size() == 1) continue;
+    split(*record);
+    if (cells_.size() == columns_.size()) doubtful_line_ = taken_.number;
+  }
   if (!record) return false;
   line_ = taken_.number;
   if (ends_in_quotes(*record, separator_)) {
@@ -177,9 +193,7 @@ bool TableFile::next_record() {
     joined_ = *record;
     do {
       record = next_line();
-      if (!record || taken_.number > line_ + kMostLines) {
-        fail("a quote opens a cell and is never closed. Close it, or remove it.");
-      }
+      if (!record || taken_.number > line_ + kMostLines) fail(kOpenQuote);
       joined_.append(1, '\n').append(*record);
     } while (ends_in_quotes(joined_, separator_));
     record = joined_;
@@ -203,19 +217,25 @@ void TableFile::split(std::string_view record) {
     return;
   }
   // Between two more cells, empty cells at the end and a `#` at the start are kept.
-  unquoted_ = std::move(
-      split_table(fmt::format("<{0}{1}{0}>", separator_, record), separator_).front().cells);
+  auto rows = split_table(fmt::format("<{0}{1}{0}>", separator_, record), separator_);
+  if (rows.size() > 1) fail(kOpenQuote);  // What seemed to close it was in the middle of a cell.
+  unquoted_ = std::move(rows.front().cells);
   if (unquoted_.back().text == ">") unquoted_.pop_back();
   for (std::size_t i = 1; i < unquoted_.size(); ++i) cells_.emplace_back(unquoted_[i].text);
 }
 
 bool TableFile::next_row() {
+  std::int64_t empty_line = 0;
   while (next_record()) {
     const std::size_t filled = filled_width(cells_);
     // In a table of one column, "" is how an empty cell differs from an empty line.
     const bool quoted_empty = columns_.size() == 1 && cells_.size() == 1 && unquoted_.size() == 2 &&
                               cells_[0].data() == unquoted_[1].text.data();
-    if (filled == 0 && !quoted_empty) continue;
+    if (filled == 0 && !quoted_empty) {
+      if (empty_line == 0) empty_line = line_;
+      continue;
+    }
+    if (doubtful_line_ == 0 && columns_.size() == 1) doubtful_line_ = empty_line;
     if (cells_.size() < columns_.size() || filled > columns_.size()) {
       fail(fmt::format(
           "the row has {} cell{}, but the header on line {} has {}. {}", cells_.size(),
@@ -232,6 +252,12 @@ bool TableFile::next_row() {
 double TableFile::number(std::size_t column) const {
   const std::string_view cell = cells_[column];
   if (const auto value = parse_number(cell)) return *value;
+  double unused = 0;
+  if (std::from_chars(cell.data(), cell.data() + cell.size(), unused).ec ==
+      std::errc::result_out_of_range) {
+    fail(column, fmt::format("{} is beyond the range of a double. Write 0 or inf, or a logarithm.",
+                             text::quote(cell)));
+  }
   const char* remedy = "Write a number, or NA where there is none.";
   if (cell == columns_[column]) {
     remedy = "Remove the repeated header.";

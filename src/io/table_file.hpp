@@ -40,6 +40,9 @@ class TableFile {
   bool next_row();
   /// Where the row begins, from 1.
   [[nodiscard]] std::int64_t line_number() const { return line_; }
+  /// The first line so far that was left out but may be a row, or 0: a comment with a cell for each
+  /// column, or an empty line before a row of a table of one column.
+  [[nodiscard]] std::int64_t doubtful_line() const { return doubtful_line_; }
   /// Without its quotes and the spaces around it. Valid until the next row.
   [[nodiscard]] std::string_view cell(std::size_t column) const { return cells_[column]; }
   /// As parse_number, but throws Error with the line and column.
@@ -68,6 +71,9 @@ class TableFile {
   char separator_ = '\t';
   std::vector<std::string> columns_;
   std::int64_t header_line_ = 0;
+  std::vector<std::string> title_;  ///< The last line above the header that was too narrow for one.
+  std::int64_t title_line_ = 0;
+  std::int64_t doubtful_line_ = 0;
   std::deque<Line> ahead_;  ///< Read to find the separator, and not yet taken.
   Line taken_;
   std::string joined_;  ///< A record of several lines.

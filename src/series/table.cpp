@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/number_format.hpp"
+#include "core/usage.hpp"
 #include "series/arithmetic.hpp"
 #include "series/table_input.hpp"
 #include "series/workers.hpp"
@@ -34,18 +35,17 @@ TableRequest checked(TableRequest request) {
   drop_repeats(request.by);
   drop_repeats(request.widths);
   drop_repeats(request.reductions);
-  const auto require = [](bool holds, const char* message) {
-    if (!holds) throw UsageError(message);
-  };
   const bool no_widths = request.widths.empty();
-  require(!request.columns.empty(), "Name the column of numbers with --column.");
-  require(request.name.empty() || request.columns.size() == 1, "--name goes with one --column.");
-  require(!is_moving(request.operation) || !no_widths, "Give --widths, such as 20 or 4:355.");
-  require(request.operation != Operation::ema || !no_widths, "Give a --period, such as 10.");
-  require(request.operation != Operation::reduce || !request.reductions.empty(), "Give a --stat.");
-  require(std::count(request.widths.begin(), request.widths.end(), 0) == 0,
-          "A width or a period must be at least 1.");
-  require(request.digits >= 1 && request.digits <= 17, "--digits must be from 1 to 17.");
+  require_usage(!request.columns.empty(), "Name the column of numbers with --column.");
+  require_usage(request.name.empty() || request.columns.size() == 1,
+                "--name goes with one --column.");
+  require_usage(!is_moving(request.operation) || !no_widths, "Give --widths, such as 20 or 4:355.");
+  require_usage(request.operation != Operation::ema || !no_widths, "Give a --period, such as 10.");
+  require_usage(request.operation != Operation::reduce || !request.reductions.empty(),
+                "Give a --stat.");
+  require_usage(std::count(request.widths.begin(), request.widths.end(), 0) == 0,
+                "A width or a period must be at least 1.");
+  require_usage(request.digits >= 0 && request.digits <= 17, "--digits must be from 1 to 17.");
   return request;
 }
 
@@ -68,7 +68,16 @@ std::vector<std::string> suffixes_of(const TableRequest& request) {
   return suffixes;
 }
 
+/// Nine, as in other tables, or more to keep three decimals: means near 10^9 are not all 1e+09.
+int default_digits(double value) {
+  const double size = std::abs(value);
+  int digits = 9;
+  for (double limit = 1e6; size >= limit && size < 0x1p53 && digits < 17; limit *= 10) ++digits;
+  return digits;
+}
+
 void append_number(std::string& text, double value, int digits) {
+  if (digits == 0) digits = default_digits(value);
   std::array<char, kNumberBytes + 1> room;
   char* end = room.data();
   if (std::abs(value) < 0x1p53 && value == static_cast<double>(static_cast<std::int64_t>(value))) {

@@ -57,12 +57,21 @@ class Grouper {
  public:
   Grouper(const TableRequest& request, const TableFile& file, Notices& notices)
       : file_(file), notices_(notices), by_(find_columns(file, request.by)) {
-    const bool in_order = request.operation != Operation::rank_weights &&
-                          (request.operation != Operation::reduce || request.block_rows > 0);
     const auto& names = file.columns();
-    const auto chrom = std::find(names.begin(), names.end(), "chrom");
-    if (in_order && chrom != names.end() && !groups_by(request, "chrom")) {
-      chrom_ = chrom - names.begin();
+    const auto place = [&](std::string_view name) -> std::size_t {
+      return std::find(names.begin(), names.end(), name) - names.begin();
+    };
+    const auto watch = [&](std::string_view name) {
+      if (place(name) < names.size() && !groups_by(request, name))
+        watched_.push_back({place(name)});
+    };
+    if (request.operation != Operation::rank_weights &&
+        (request.operation != Operation::reduce || request.block_rows > 0)) {
+      watch("chrom");
+    }
+    if (place("statistic") < names.size()) {  // A table of `scan --long`.
+      watch("statistic");
+      watch("population");
     }
   }
 
@@ -84,16 +93,26 @@ class Grouper {
     input.groups[group_].rows.push_back(input.rows());
     input.group_of.push_back(group_);
 
-    if (!chrom_) return;
-    if (group_ == contigs_.size()) contigs_.emplace_back(file_.cell(*chrom_));
-    if (contigs_[group_] == file_.cell(*chrom_)) return;
-    notices_.say(fmt::format(
-        "{}:{}: the series runs on into another chrom. Add --by chrom to restart it at each.",
-        input.name, file_.line_number()));
-    chrom_.reset();
+    for (Watched& watched : watched_) {
+      if (watched.mixed) continue;
+      const std::string_view cell = file_.cell(watched.column);
+      if (group_ == watched.firsts.size()) watched.firsts.emplace_back(cell);
+      watched.mixed = watched.firsts[group_] != cell;
+      if (!watched.mixed) continue;
+      notices_.say(fmt::format(
+          "{0}:{1}: the series runs on into another {2}. Add --by {2} to keep them apart.",
+          input.name, file_.line_number(), file_.columns()[watched.column]));
+    }
   }
 
  private:
+  /// A column that is not expected to change within a series.
+  struct Watched {
+    std::size_t column;
+    bool mixed = false;
+    std::vector<std::string> firsts{};  ///< Its first cell in each group.
+  };
+
   const TableFile& file_;
   Notices& notices_;
   std::vector<std::size_t> by_;
@@ -101,8 +120,7 @@ class Grouper {
   std::string label_;
   std::size_t group_ = 0;
   bool seen_return_ = false;
-  std::optional<std::size_t> chrom_;  ///< Until a series is seen to cross contigs.
-  std::vector<std::string> contigs_;  ///< The first of each group.
+  std::vector<Watched> watched_;
 };
 
 }  // namespace
@@ -149,6 +167,13 @@ TableInput read_table_input(const TableRequest& request, const std::vector<std::
     if (input.rows() % kRowsBetweenReports == 0 && request.run.on_progress) {
       request.run.on_progress({input.text.size(), 0, input.text.size(), input.rows()});
     }
+  }
+  if (file.doubtful_line() > 0) {
+    notices.say(fmt::format("{}:{}: {}", input.name, file.doubtful_line(),
+                            file.columns().size() == 1
+                                ? "empty lines are left out. Write NA where a value is missing."
+                                : "lines that begin with # are left out. If this one is a row, put "
+                                  "its first cell in quotes."));
   }
   return input;
 }

@@ -47,6 +47,21 @@ TEST(TableFile, ReadsTablesAsTheyAreSaved) {
   for (const auto& [text, cells] : cases) EXPECT_EQ(table_cells({text, "t"}), cells) << text;
 }
 
+TEST(TableFile, NotesALineLeftOutThatMayBeARow) {
+  const std::pair<const char*, int> cases[] = {
+      {"#a,x\n1,2\n# a remark\n\n3,4\n", 0},
+      {"# p,q\na,x\n1,2\n#2,3\n#3,4\n", 4},
+      {"x\n1\n# a remark\n2\n\n", 0},
+      {"x\n1\n\n\n2\n\n3\n", 3},
+  };
+  for (const auto& [text, line] : cases) {
+    TableFile table(text, "t");
+    while (table.next_row()) {
+    }
+    EXPECT_EQ(table.doubtful_line(), line) << text;
+  }
+}
+
 TEST(TableFile, ReadsALongGzippedFile) {
   std::string text = "i\tx\n";
   for (int i = 0; i < 5000; ++i) text += fmt::format("{}\t{}\n", i, i / 4.0);
@@ -86,6 +101,9 @@ TEST(TableFile, NamesWhatIsWrong) {
       {"a,fst\nb,NA\n", "'NA' is not a whole number"},
       {"a,fst\nb,1\nc\n", "t:3: the row has 1 cell, but the header on line 1 has 2"},
       {"a,fst\nb,1,5\n", "t:2: the row has 3 cells"},
+      {"fst,a\n1,\"5 inch\n2,b\n3,6\" wide\n4,c\n", "t:2: a quote opens a cell"},
+      {"fst\n0,5\n0,25\n", "t:1: this line names 1 of the 2 columns"},
+      {"fst\n1e-400\n", "'1e-400' is beyond the range of a double"},
       {"a,fst\nb,1\n\"c,2\nd,3\n", "t:3: a quote opens a cell"},
   };
   for (const auto& entry : cases) {

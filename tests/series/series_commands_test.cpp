@@ -72,6 +72,14 @@ TEST_F(SeriesCommands, KeepCellsAndReadTheirOwnOutput) {
   EXPECT_EQ(output_of("echo x | windrow series ema - --column x --period 2"), "x\tx.ema2\n");
 }
 
+TEST_F(SeriesCommands, KeepTheDecimalsOfLargeValues) {
+  folder.write("big.tsv", "x\n0.1234567891\n-1234567.8912\n1000000000.8751\n1.2345678912e30\n");
+  const std::string command = "windrow series sma big.tsv --column x --widths 1";
+  EXPECT_EQ(output_of(command + " | cut -f 2"),
+            "x.sma1\n0.123456789\n-1234567.891\n1000000000.875\n1.23456789e+30\n");
+  EXPECT_THAT(output_of(command + " --digits 9"), HasSubstr("\t1e+09\n"));
+}
+
 TEST_F(SeriesCommands, WindowsReachAcrossBatches) {
   // 4,400 rows of 1,000 widths are two batches. Row i holds i, so a centred sum is known.
   const std::string last = output_of(
@@ -91,6 +99,14 @@ TEST_F(SeriesCommands, SayWhatMayNotBeMeant) {
   EXPECT_THAT(notices, HasSubstr("t.csv:6: 'x' is NA"));
   EXPECT_THAT(run("windrow series cumsum t.csv --column x --by chrom").err,
               HasSubstr("t.csv:8: the group 'a' comes back"));
+
+  folder.write("long.csv", "statistic,population,value\npi,a,1\npi,b,2\n#pi,c,3\nfst,b,4\n");
+  const std::string mixed = run("windrow series ranks long.csv --column value").err;
+  EXPECT_THAT(mixed, HasSubstr("long.csv:3: the series runs on into another population"));
+  EXPECT_THAT(mixed, HasSubstr("long.csv:4: lines that begin with # are left out"));
+  EXPECT_THAT(mixed, HasSubstr("long.csv:5: the series runs on into another statistic"));
+  EXPECT_THAT(run("windrow series ranks long.csv --column value --by statistic,population").err,
+              testing::Not(HasSubstr("runs on")));
 }
 
 TEST_F(SeriesCommands, RefuseBadInput) {
