@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -40,6 +41,26 @@ Probe probe_for(const NeutralityTest& test, Sample sample) {
   return probe;
 }
 
+/// The least and the greatest value of a test in any replicate of this sample.
+///
+/// At either, all sites have one number i of derived copies. From 2 to n - 2 the test is a parabola
+/// in i, so only the ends, the singletons and the nearest to the vertex can be that number.
+std::pair<double, double> attainable(const Probe& probe, Sample sample) {
+  const double n = sample.copies;
+  const double sites = sample.sites;
+  const auto with_all_at = [&](double i) {
+    return probe.value(
+        {sites * i * (n - i), sites * i, i == 1 || i == n - 1 ? sites : 0, i == 1 ? sites : 0});
+  };
+  const SiteSums& weights = probe.weights;
+  const double vertex =
+      weights.differences == 0
+          ? 2
+          : std::clamp(std::round((n + weights.derived / weights.differences) / 2), 2.0, n - 2);
+  return std::minmax({with_all_at(1), with_all_at(2), with_all_at(vertex), with_all_at(n - 2),
+                      with_all_at(n - 1)});
+}
+
 /// Observations with their places, in the order that a NullWork needs.
 using Ordered = std::vector<std::pair<Observation, std::size_t>>;
 
@@ -65,6 +86,7 @@ NullPlan plan_null(std::span<const Observation> observations, const NullRequest&
   plan.value_of.resize(observations.size());
   std::size_t values = 0;
   const Observation* last = nullptr;
+  std::pair<double, double> range;
   for (const auto& [next, place] : in_working_order(observations)) {
     const bool same_trees = last != nullptr && last->history == next.history &&
                             leaves_for(last->sample.copies) == leaves_for(next.sample.copies);
@@ -85,9 +107,13 @@ NullPlan plan_null(std::span<const Observation> observations, const NullRequest&
       Probe& probe = work.probes.emplace_back(probe_for(kNeutralityTests[next.test], next.sample));
       probe.sample = static_cast<std::uint32_t>(work.samples.size() - 1);
       probe.first = probe.end = static_cast<std::uint32_t>(work.observed.size());
+      range = attainable(probe, next.sample);
     }
-    if (!same_test || last->value != next.value) {
-      work.observed.push_back(next.value);
+    // Missing calls or a third allele can put a window just beyond every possible replicate. Two
+    // singletons would then get the least p of all, however often the null gives two singletons.
+    const double value = std::clamp(next.value, range.first, range.second);
+    if (!same_test || work.observed.back() != value) {
+      work.observed.push_back(value);
       ++work.probes.back().end;
       ++values;
     }

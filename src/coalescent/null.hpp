@@ -31,7 +31,8 @@ struct Ranks {
   bool used_gpu = false;
 };
 
-/// Ranks each observation among replicates with its n and S.
+/// Ranks each observation among replicates with its n and S. A value beyond all that they can have
+/// counts as the nearest that they can.
 Ranks rank_under_null(std::span<const Observation> observations, const NullRequest& request,
                       const RunOptions& run, ThreadPool& pool, Notices& notices);
 

@@ -142,6 +142,25 @@ TEST_P(NullTest, TiesCountAndPIsNeverZero) {
   EXPECT_EQ(run().table().at(1, "tajima_d_p"), "1");
 }
 
+TEST_P(NullTest, MissingCallsDoNotMakeTheCommonestWindowsOutliers) {
+  // Pairs of windows at the ends of the tests' ranges, the second with the same n only on average.
+  std::size_t windows = 0;
+  for (const int derived : {1, 3, 6, 11}) {
+    for (const int copies : {12, 12}) add_site(windows, copies, derived);
+    for (const int copies : {11, 12}) add_site(windows + 1, copies, std::min(derived, copies - 1));
+    windows += 2;
+  }
+  request.null = {9999, "", 1, Tail::both};
+  const Table table = scan_sites();
+  for (std::size_t row = 0; row < windows; row += 2) {
+    for (const NeutralityTest& test : kNeutralityTests) {
+      const std::string name = std::string(test.name) + "_p";
+      EXPECT_GT(table.number(row + 1, name), table.number(row, name) / 5) << name << " " << row;
+    }
+  }
+  EXPECT_EQ(table.at(1, "zeng_e_p"), table.at(0, "zeng_e_p"));
+}
+
 TEST_P(NullTest, AWindowsPDependsOnNothingElseInTheRun) {
   use_sample();
   const ScanOutcome whole = run();
