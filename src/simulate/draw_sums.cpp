@@ -88,7 +88,7 @@ Ruler::Ruler(const Law& law) {
   per_bin = 1 / bin_width;
 
   // A sample of a very skewed distribution may lie wholly far below its mean.
-  if (law.mean * law.mean > law.variance()) origin = law.counts() ? std::round(law.mean) : law.mean;
+  if (law.mean > law.deviation()) origin = law.counts() ? std::round(law.mean) : law.mean;
   if (law.family == Family::binomial && law.mean > law.shape - 1) origin = law.shape;
   per_unit = std::ldexp(1, -std::ilogb(std::max(high - low, narrowest)));
 }
@@ -128,7 +128,7 @@ DrawSummary finish_summary(const Law& law, std::uint64_t count, const PowerSums&
   summary.whole_numbers = law.counts();
   summary.mean.expected = law.mean;
   summary.variance.expected = law.variance();
-  if (law.variance() > 0) {
+  if (law.deviation() > 0) {
     summary.skewness.expected = law.skewness();
     summary.excess_kurtosis.expected = law.excess_kurtosis();
   }

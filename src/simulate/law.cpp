@@ -52,7 +52,7 @@ double overdispersion(const Law& law) {
 }
 
 double bulk_reach(const Law& law) {
-  return std::sqrt(2 * kTailExponent * law.variance());
+  return std::sqrt(2 * kTailExponent) * law.deviation();
 }
 
 }  // namespace
@@ -72,7 +72,7 @@ Law Law::of(const Distribution& distribution, double fitness) {
   require_not_negative("fitness", fitness);
   law.mean *= fitness;
   law.scale *= fitness;
-  if (!law.counts() && !std::isfinite(law.highest())) {
+  if (!law.counts() && !std::isfinite(law.variance() + law.highest())) {
     throw UsageError("The variance, shape x scale^2, would overflow. Choose a smaller scale.");
   }
   constexpr auto kMost = static_cast<double>(limits::kSimulatedCount);
@@ -80,7 +80,7 @@ Law Law::of(const Distribution& distribution, double fitness) {
     throw UsageError(fmt::format(
         "Counts of mean {:.3g} and standard deviation {:.3g} could overflow: the limit is 10^15. "
         "Choose a smaller mean{}.",
-        law.mean, std::sqrt(law.variance()), law.scale > 1 ? " or a larger size" : ""));
+        law.mean, law.deviation(), law.scale > 1 ? " or a larger size" : ""));
   }
   return law;
 }
@@ -89,8 +89,12 @@ double Law::variance() const {
   return mean * (counts() ? 1 + overdispersion(*this) : scale);
 }
 
+double Law::deviation() const {
+  return counts() ? std::sqrt(variance()) : std::sqrt(shape) * scale;
+}
+
 double Law::skewness() const {
-  return counts() ? (1 + 2 * overdispersion(*this)) / std::sqrt(variance()) : 2 / std::sqrt(shape);
+  return counts() ? (1 + 2 * overdispersion(*this)) / deviation() : 2 / std::sqrt(shape);
 }
 
 double Law::excess_kurtosis() const {

@@ -21,6 +21,8 @@ struct Law {
 
   [[nodiscard]] bool counts() const { return family != Family::gamma; }
   [[nodiscard]] double variance() const;
+  /// The root of the variance, even if that is too small for a double.
+  [[nodiscard]] double deviation() const;
   [[nodiscard]] double skewness() const;
   [[nodiscard]] double excess_kurtosis() const;
   /// A draw falls beyond one of these with a chance below 10^-19.

@@ -240,6 +240,15 @@ TEST(Draws, TheSummaryIsThatOfTheDraws) {
   EXPECT_NEAR(normal.excess_kurtosis.standard_error / std::sqrt(24e-6), 1, 0.1);
 }
 
+TEST(Draws, AVarianceThatUnderflowsSpoilsNothingElseInTheSummary) {
+  const DrawSummary plain = summarize_draws(draws_of(Gamma{1e4, 1}, 1000));
+  const DrawSummary tiny = summarize_draws(draws_of(Gamma{1e4, 1e-200}, 1000));
+  EXPECT_LE(tiny.histogram.front().low, tiny.min);
+  EXPECT_GT(tiny.histogram.back().high, tiny.max);
+  EXPECT_EQ(tiny.skewness.expected, plain.skewness.expected);
+  EXPECT_NEAR(tiny.excess_kurtosis.standard_error, plain.excess_kurtosis.standard_error, 1e-9);
+}
+
 TEST(Draws, EveryInstructionSetAndAWarpMakeTheSameDraws) {
   for (const Distribution& distribution : kDistributions) {
     const simulation::DrawPlan plan(simulation::Law::of(distribution), 0xFEDCBA98'76543210);
