@@ -9,7 +9,6 @@
 #include <variant>
 #include <vector>
 
-#include "windrow/coalescent.hpp"
 #include "windrow/error.hpp"
 #include "windrow/run.hpp"
 
@@ -147,7 +146,8 @@ struct DriftRequest {
   RunOptions run;
 };
 
-/// What is expected comes from diffusion theory, for times only without selection or a time limit.
+/// What is expected comes from diffusion theory. It is NaN for the times under selection, or if any
+/// replicate is unresolved.
 struct DriftResult {
   std::uint32_t fixed = 0;
   std::uint32_t lost = 0;

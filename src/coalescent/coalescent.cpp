@@ -5,21 +5,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
-#include <span>
 
 #include "coalescent/demography.hpp"
 #include "coalescent/scheduler.hpp"
 #include "coalescent/statistics.hpp"
 #include "core/fixed_point.hpp"
 #include "core/harmonic.hpp"
-#include "core/number_format.hpp"
+#include "core/row_writer.hpp"
 #include "core/usage.hpp"
 
 namespace windrow::coalescent {
 namespace {
 
-constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 /// Of the largest size. It leaves a replicate next to no chance of far more than kMostSites.
 constexpr double kMostTheta = 1e5;
 /// A thread of a GPU is too slow at growing larger trees.
@@ -82,20 +79,9 @@ Measures measure(const Replicate& replicate, std::uint32_t copies) {
   return measures;
 }
 
-/// Whole numbers below 10^9 print as such.
-void append_row(std::string& text, double first, std::span<const double> others) {
-  std::array<char, (kMeasures + 1) * (kNumberBytes + 1)> row;
-  char* out = write_real(row.data(), first);
-  for (const double value : others) {
-    *out++ = '\t';
-    out = write_real(out, value);
-  }
-  text.append(row.data(), out) += '\n';
-}
-
 /// Linear between the order statistics, as R and NumPy have it by default.
 double quantile_of(const std::vector<double>& sorted, double share) {
-  if (sorted.empty()) return kUndefined;
+  if (sorted.empty()) return kNotAvailable;
   const double place = share * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(place);
   const double above = sorted[std::min(below + 1, sorted.size() - 1)];
@@ -144,10 +130,14 @@ class LocusTables {
   }
 
   [[nodiscard]] Scheduler::Delivery print(const Loci& loci, std::uint32_t number) const {
-    std::string text;
-    for (const Replicate& replicate : loci.replicates)
-      append_row(text, ++number, measure(replicate, request_.copies));
-    return [this, rows = std::move(text)] { write_(rows); };
+    RowWriter rows;
+    for (const Replicate& replicate : loci.replicates) {
+      rows.integer(++number);
+      // The counts among these are below 10^9, and so print in full.
+      for (const double value : measure(replicate, request_.copies)) rows.real(value);
+      rows.end_row();
+    }
+    return [this, text = rows.take()] { write_(text); };
   }
 
   Scheduler::Delivery collect(const Loci& loci) {
@@ -169,13 +159,14 @@ class LocusTables {
     for (std::vector<double>& column : columns_)
       sorting.push([&column] { std::sort(column.begin(), column.end()); });
     while (!sorting.empty()) sorting.pop();
-    std::string text = measures_header("quantile");
+    write_(measures_header("quantile"));
+    RowWriter rows(write_);
     for (const double share : request_.quantiles) {
-      Measures row;
-      for (std::size_t i = 0; i < kMeasures; ++i) row[i] = quantile_of(columns_[i], share);
-      append_row(text, share, row);
+      rows.real(share);
+      for (const std::vector<double>& column : columns_) rows.real(quantile_of(column, share));
+      rows.end_row();
     }
-    write_(text);
+    rows.flush();
   }
 
   Scheduler::Delivery add_spectra(const Loci& loci) {
@@ -198,16 +189,16 @@ class LocusTables {
   void write_spectrum() const {
     const double replicates = request_.replicates;
     const bool has_theory = work_.theta > 0 && work_.history.size() == 1;
-    std::string text = "derived\tmean_sites\tse\texpected\n";
+    RowWriter rows(write_);
+    rows.text("derived\tmean_sites\tse\texpected").end_row();
     for (std::uint32_t derived = 1; derived < request_.copies; ++derived) {
       const auto [sum, squares] = moments_[derived];
       const double scatter = integer_value(squares * request_.replicates - sum * sum);
-      const std::array row{integer_value(sum) / replicates,
-                           std::sqrt(scatter / (replicates - 1)) / replicates,
-                           has_theory ? work_.theta / derived : kUndefined};
-      append_row(text, derived, row);
+      rows.integer(derived).real(integer_value(sum) / replicates);
+      rows.real(std::sqrt(scatter / (replicates - 1)) / replicates);
+      rows.real(has_theory ? work_.theta / derived : kNotAvailable).end_row();
     }
-    write_(text);
+    rows.flush();
   }
 
   const CoalescentRequest& request_;

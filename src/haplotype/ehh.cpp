@@ -9,10 +9,10 @@
 #include <set>
 #include <utility>
 
+#include "core/row_writer.hpp"
 #include "core/suggest.hpp"
 #include "core/usage.hpp"
 #include "haplotype/job.hpp"
-#include "haplotype/row_writer.hpp"
 #include "io/coordinates.hpp"
 #include "io/genetic_map.hpp"
 #include "windrow/haplo.hpp"

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "haplotype/row_writer.hpp"
+#include "core/row_writer.hpp"
 
 namespace windrow {
 namespace {

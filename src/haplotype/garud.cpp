@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/row_writer.hpp"
 #include "core/usage.hpp"
 #include "haplotype/haplo_shard.hpp"
 #include "haplotype/job.hpp"
-#include "haplotype/row_writer.hpp"
 #include "haplotype/tape.hpp"
 #include "windrow/haplo.hpp"
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <system_error>
 
-#include "haplotype/row_writer.hpp"
+#include "core/row_writer.hpp"
 
 namespace windrow {
 namespace {

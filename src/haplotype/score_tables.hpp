@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/notices.hpp"
+#include "core/row_writer.hpp"
 #include "haplotype/flanks.hpp"
-#include "haplotype/row_writer.hpp"
 #include "haplotype/score_spool.hpp"
 #include "sites/shard.hpp"
 #include "windrow/haplo.hpp"

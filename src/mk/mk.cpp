@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <initializer_list>
 
 #include "core/false_discovery.hpp"
-#include "core/number_format.hpp"
+#include "core/row_writer.hpp"
 #include "core/usage.hpp"
 #include "mk/gene_counts.hpp"
 #include "mk/mk_statistics.hpp"
@@ -41,18 +39,8 @@ void check_mk_request(const MkRequest& request) {
                 "a BED file cannot mask codon alignments. Write N for the bases to leave out.");
 }
 
-/// Each with a tab before it.
-std::string real_cells(std::initializer_list<double> values) {
-  std::string cells;
-  for (const double value : values) {
-    std::array<char, kNumberBytes> digits{};
-    cells.append("\t").append(digits.data(), write_real(digits.data(), value));
-  }
-  return cells;
-}
-
-std::string count_cells(const MkCounts& counts) {
-  return fmt::format("\t{}\t{}\t{}\t{}", counts.dn, counts.ds, counts.pn, counts.ps);
+void add_counts(RowWriter& rows, const MkCounts& counts) {
+  rows.integer(counts.dn).integer(counts.ds).integer(counts.pn).integer(counts.ps);
 }
 
 void write_gene_table(const CountedGenes& counted, std::span<const MkCounts> tested,
@@ -62,26 +50,27 @@ void write_gene_table(const CountedGenes& counted, std::span<const MkCounts> tes
   for (const MkCounts& counts : tested) p_values.push_back(counts.p_value());
   const std::vector<double> adjusted = benjamini_hochberg(p_values);
 
-  write(
-      "chrom\tstart\tend\tname\ttranscript\tstatus\tcodons\tdn\tds\tpn\tps\tni\talpha\tdos\tp\tq"
-      "\n");
+  RowWriter rows(write);
+  rows.text("chrom\tstart\tend\tname\ttranscript\tstatus");
+  rows.text("codons\tdn\tds\tpn\tps\tni\talpha\tdos\tp\tq").end_row();
   for (std::size_t index = 0, test = 0; index < counted.genes.size(); ++index) {
     const Gene& gene = counted.genes[index];
-    std::string row = fmt::format(
-        "{}\t{}\t{}\t{}\t{}\t{}\t", gene.contig, gene.span.first, gene.span.last, gene.name,
-        gene.transcript.empty() ? "NA" : gene.transcript, coding::status_name(gene.status));
+    rows.text(gene.contig).integer(gene.span.first).integer(gene.span.last).text(gene.name);
+    rows.text(gene.transcript.empty() ? "NA" : gene.transcript);
+    rows.text(coding::status_name(gene.status));
     if (gene.status == GeneStatus::ok) {
       const MkCounts& counts = tested[test];
       const double neutrality = counts.neutrality_index();
-      row += std::to_string(counted.counts[index].codons) + count_cells(counts) +
-             real_cells({neutrality, 1 - neutrality, counts.direction_of_selection(),
-                         p_values[test], adjusted[test]});
+      add_counts(rows.integer(counted.counts[index].codons), counts);
+      rows.real(neutrality).real(1 - neutrality).real(counts.direction_of_selection());
+      rows.real(p_values[test]).real(adjusted[test]);
       ++test;
     } else {
-      row += "NA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA";
+      rows.text("NA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA\tNA");
     }
-    write(row + '\n');
+    rows.end_row();
   }
+  rows.flush();
 }
 
 }  // namespace
@@ -118,10 +107,12 @@ MkSummary mk(const MkRequest& request, const TextSink& write) {
 }
 
 std::string pooled_table(const MkPooled& pooled) {
-  return fmt::format("genes\tdn\tds\tpn\tps\tni\talpha\talpha_low\talpha_high\tp\n{}{}{}\n",
-                     pooled.genes, count_cells(pooled.counts),
-                     real_cells({pooled.neutrality_index, 1 - pooled.neutrality_index,
-                                 pooled.alpha_low, pooled.alpha_high, pooled.p_value}));
+  RowWriter rows;
+  rows.text("genes\tdn\tds\tpn\tps\tni\talpha\talpha_low\talpha_high\tp").end_row();
+  add_counts(rows.integer(pooled.genes), pooled.counts);
+  rows.real(pooled.neutrality_index).real(1 - pooled.neutrality_index);
+  rows.real(pooled.alpha_low).real(pooled.alpha_high).real(pooled.p_value).end_row();
+  return rows.take();
 }
 
 }  // namespace windrow

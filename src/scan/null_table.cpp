@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "core/false_discovery.hpp"
-#include "core/number_format.hpp"
 #include "core/text.hpp"
 #include "core/usage.hpp"
 
@@ -22,11 +19,6 @@ double p_value(coalescent::Tails tails, const NullModel& model) {
   const double upper = (tails.at_least + 1.0) / (model.replicates + 1.0);
   if (model.tail == Tail::both) return std::min(1.0, 2 * std::min(lower, upper));
   return model.tail == Tail::lower ? lower : upper;
-}
-
-void append_cell(std::string& text, double value) {
-  std::array<char, kNumberBytes> digits;
-  (text += '\t').append(digits.data(), write_real(digits.data(), value));
 }
 
 }  // namespace
@@ -113,8 +105,7 @@ void NullTable::finish() {
 }
 
 void NullTable::set_p_and_q(const std::vector<coalescent::Tails>& tails) {
-  for (Tested& tested : tested_)
-    tested.p.assign(windows(), std::numeric_limits<double>::quiet_NaN());
+  for (Tested& tested : tested_) tested.p.assign(windows(), kNotAvailable);
   for (std::size_t i = 0; i < tails.size(); ++i)
     tested_[places_[i].tested].p[places_[i].row] = p_value(tails[i], model_);
   OrderedTasks<void> columns(pool_, ThreadPool::Priority::normal);
@@ -122,25 +113,17 @@ void NullTable::set_p_and_q(const std::vector<coalescent::Tails>& tails) {
   while (!columns.empty()) columns.pop();
 }
 
-void NullTable::append_cells(std::string& text, std::uint64_t row) const {
-  for (const Tested& tested : tested_) {
-    append_cell(text, tested.p[row]);
-    append_cell(text, tested.q[row]);
-  }
-}
-
-void NullTable::append_long_rows(std::string& text, std::uint64_t row,
-                                 std::string_view last_line) const {
+void NullTable::add_long_rows(RowWriter& rows, std::uint64_t row,
+                              std::string_view last_line) const {
   std::string_view cells = last_line;
   for (int i = 0; i < (format_.named ? 4 : 3); ++i) text::take_until(cells, '\t');
-  const std::string_view label = last_line.substr(0, last_line.size() - cells.size());
+  const std::string_view label = last_line.substr(0, last_line.size() - cells.size() - 1);
   for (const Tested& tested : tested_) {
     const Column& column = *tested.column;
     for (const bool is_p : {true, false}) {
-      text.append(1, '\n').append(label).append(column.statistic->info.name);
-      text.append(is_p ? "_p\t" : "_q\t")
-          .append(column.population.empty() ? "all" : column.population);
-      append_cell(text, is_p ? tested.p[row] : tested.q[row]);
+      rows.text(label).text(std::string(column.statistic->info.name) + (is_p ? "_p" : "_q"));
+      rows.text(column.population.empty() ? "all" : column.population);
+      rows.real(is_p ? tested.p[row] : tested.q[row]).end_row();
     }
   }
 }
@@ -148,22 +131,21 @@ void NullTable::append_long_rows(std::string& text, std::uint64_t row,
 void NullTable::write_rows() {
   const std::size_t long_lines = format_.columns.size() + format_.extras.size();
   std::uint64_t done = 0;
-  std::string text;
+  RowWriter rows(write_);
   for (std::string& piece : held_) {
     const std::string lines = std::move(piece);
     for (std::string_view rest = lines; !rest.empty(); ++done) {
       const std::string_view line = text::take_until(rest, '\n');
-      text += line;
+      rows.text(line);
       if (!format_.long_format) {
-        append_cells(text, done);
-      } else if ((done + 1) % long_lines == 0) {
-        append_long_rows(text, done / long_lines, line);
+        for (const Tested& tested : tested_) rows.real(tested.p[done]).real(tested.q[done]);
       }
-      text += '\n';
+      rows.end_row();
+      if (format_.long_format && (done + 1) % long_lines == 0)
+        add_long_rows(rows, done / long_lines, line);
     }
-    write_(text);
-    text.clear();
   }
+  rows.flush();
 }
 
 }  // namespace windrow

@@ -8,6 +8,7 @@
 
 #include "coalescent/demography.hpp"
 #include "coalescent/null.hpp"
+#include "core/row_writer.hpp"
 #include "scan/table_writer.hpp"
 #include "windrow/scan.hpp"
 
@@ -51,8 +52,7 @@ class NullTable final : public WindowTable {
 
   void hold(std::string_view lines);
   void set_p_and_q(const std::vector<coalescent::Tails>& tails);
-  void append_cells(std::string& text, std::uint64_t row) const;
-  void append_long_rows(std::string& text, std::uint64_t row, std::string_view last_line) const;
+  void add_long_rows(RowWriter& rows, std::uint64_t row, std::string_view last_line) const;
   void write_rows();
 
   const NullModel& model_;

@@ -19,9 +19,7 @@ struct FinishedBatch {
 }  // namespace
 
 BatchRunner::BatchRunner(const RunOptions& options)
-    : options_(options),
-      gpu_(options.backend),
-      pool_(options.threads > 0 ? options.threads : available_threads()) {}
+    : options_(options), gpu_(options.backend), pool_(options.threads) {}
 
 std::uint64_t BatchRunner::run(const Batches& batches) {
   std::uint64_t started = 0;

@@ -89,8 +89,8 @@ BranchingResult simulate_branching(const BranchingRequest& request) {
   for (const Tallies& tallies : replicated.history) {
     const Tally& sizes = tallies[BranchingModel::kSizes];
     BranchingGeneration now{static_cast<std::uint32_t>(sizes.count),
-                            share_of(request.replicates - sizes.count, request.replicates),
-                            mean_of(sizes, request.replicates), sizes.max};
+                            estimate_share(request.replicates - sizes.count, request.replicates),
+                            estimate_mean(sizes, request.replicates), sizes.max};
     if (!settled) {
       const double before = died_out;
       died_out = process.generating_function(before);

@@ -48,9 +48,9 @@ DriftResult simulate_drift(const DriftRequest& request) {
       .fixed = static_cast<std::uint32_t>(fixed.count),
       .lost = static_cast<std::uint32_t>(lost.count),
       .unresolved = static_cast<std::uint32_t>(request.replicates - fixed.count - lost.count),
-      .fixation_probability = share_of(fixed.count, request.replicates),
-      .fixation_time = mean_of(fixed, fixed.count),
-      .loss_time = mean_of(lost, lost.count),
+      .fixation_probability = estimate_share(fixed.count, request.replicates),
+      .fixation_time = estimate_mean(fixed, fixed.count),
+      .loss_time = estimate_mean(lost, lost.count),
       .gpu_replicates = replicated.by_gpu};
 
   const double effective_size = model.population / (1 + 1 / model.dispersion);

@@ -94,13 +94,6 @@ class RandomStream {
   /// Of mean 1, and above 0.
   WINDROW_HD double exponential() { return -portable::log(uniform()); }
 
-  /// From 0 to `bound` - 1, each as likely to within `bound` parts in 2^64.
-  WINDROW_HD std::uint32_t below(std::uint32_t bound) {
-    const std::uint64_t word = bits();
-    return static_cast<std::uint32_t>(
-        ((word >> 32) * bound + ((word & 0xFFFFFFFFU) * bound >> 32)) >> 32);
-  }
-
  private:
   StreamKey key_;
   std::uint32_t position_ = 0;

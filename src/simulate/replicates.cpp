@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "core/notices.hpp"
+#include "core/row_writer.hpp"
 #include "simulate/batches.hpp"
-#include "simulate/rows.hpp"
 
 namespace windrow::simulation {
 namespace {
@@ -113,29 +113,28 @@ void trace_replicates(const Model& model, std::uint32_t replicates, double popul
   if (run.backend == Backend::cuda) {
     Notices(run.on_notice).say("Trajectories are followed on the CPU. The GPU's are the same.");
   }
-  constexpr std::size_t kPieceBytes = 1 << 16;
-  Rows rows(population > 0 ? "replicate\tgeneration\tcopies\tfrequency"
-                           : "replicate\tgeneration\tsize");
-  for (std::uint32_t replicate = 0; replicate < replicates; ++replicate) {
+  std::uint32_t replicate = 0;
+  const TextSink write_piece = [&](std::string_view piece) {
+    write(piece);
+    if (run.on_progress) run.on_progress({.bytes_done = replicate, .bytes_total = replicates});
+  };
+  RowWriter rows(write_piece);
+  rows.text("replicate\tgeneration").text(population > 0 ? "copies\tfrequency" : "size").end_row();
+  for (; replicate < replicates; ++replicate) {
     Lineage lineage{model.initial, replicate};
     History history;
     bool alive = true;
     for (std::uint32_t generation = 0;; ++generation) {
-      rows.whole(replicate + 1).whole(generation).whole(lineage.size);
+      rows.integer(replicate + 1).integer(generation).integer(lineage.size);
       if (population > 0) rows.real(lineage.size / population);
-      rows.end();
-      if (rows.text.size() >= kPieceBytes) {
-        write(rows.text);
-        rows.text.clear();
-        if (run.on_progress) run.on_progress({.bytes_done = replicate, .bytes_total = replicates});
-      }
+      rows.end_row();
       if (!alive || generation == model.generations) break;
       Tallies tallies{};
       alive = model.advance(lineage, {generation, generation + 1}, tallies);
       record(model, {generation, generation + 1}, tallies, history);
     }
   }
-  write(rows.text);
+  rows.flush();
 }
 
 template Replicated run_replicates(const BranchingModel&, std::uint32_t, const RunOptions&);
@@ -145,7 +144,7 @@ template void trace_replicates(const BranchingModel&, std::uint32_t, double, con
 template void trace_replicates(const DriftModel&, std::uint32_t, double, const RunOptions&,
                                const TextSink&);
 
-SimulatedEstimate mean_of(const Tally& tally, std::uint64_t count) {
+SimulatedEstimate estimate_mean(const Tally& tally, std::uint64_t count) {
   SimulatedEstimate estimate;
   if (count == 0) return estimate;
   const auto n = static_cast<double>(count);
@@ -160,7 +159,7 @@ SimulatedEstimate mean_of(const Tally& tally, std::uint64_t count) {
   return estimate;
 }
 
-SimulatedEstimate share_of(std::uint64_t some, std::uint64_t count) {
+SimulatedEstimate estimate_share(std::uint64_t some, std::uint64_t count) {
   const auto n = static_cast<double>(count);
   const double share = static_cast<double>(some) / n;
   return {.value = share, .standard_error = std::sqrt(share * (1 - share) / n)};

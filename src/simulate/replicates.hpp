@@ -3,7 +3,6 @@
 // Runs the replicates of a model of simulate/models.hpp.
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "simulate/draw_plan.hpp"
@@ -46,8 +45,8 @@ void trace_replicates(const Model& model, std::uint32_t replicates, double popul
                       const RunOptions& run, const TextSink& write);
 
 /// The mean of `count` values, of which those that `tally` lacks are 0.
-SimulatedEstimate mean_of(const Tally& tally, std::uint64_t count);
+SimulatedEstimate estimate_mean(const Tally& tally, std::uint64_t count);
 
-SimulatedEstimate share_of(std::uint64_t some, std::uint64_t count);
+SimulatedEstimate estimate_share(std::uint64_t some, std::uint64_t count);
 
 }  // namespace windrow::simulation

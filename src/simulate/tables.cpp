@@ -1,52 +1,68 @@
-#include "simulate/rows.hpp"
+#include "core/row_writer.hpp"
 #include "windrow/simulate.hpp"
 
 namespace windrow {
+namespace {
+
+RowWriter& add_estimate(RowWriter& rows, const SimulatedEstimate& cells) {
+  return rows.real(cells.value).real(cells.standard_error).real(cells.expected);
+}
+
+}  // namespace
 
 std::string to_table(const DrawSummary& summary) {
-  simulation::Rows rows("statistic\tvalue\tse\texpected\tlow\thigh");
-  const auto drawn = [&](double value) -> simulation::Rows& {
-    return summary.whole_numbers ? rows.whole(value) : rows.real(value);
+  RowWriter rows;
+  const auto moment = [&](std::string_view name, const SimulatedEstimate& cells) {
+    add_estimate(rows.text(name), cells).text("NA\tNA").end_row();
   };
-  rows.word("n").whole(summary.count).missing(4).end();
-  rows.word("mean").estimate(summary.mean).missing(2).end();
-  rows.word("variance").estimate(summary.variance).missing(2).end();
-  rows.word("skewness").estimate(summary.skewness).missing(2).end();
-  rows.word("excess_kurtosis").estimate(summary.excess_kurtosis).missing(2).end();
-  rows.word("min");
-  drawn(summary.min).missing(4).end();
-  rows.word("max");
-  drawn(summary.max).missing(4).end();
+  const auto drawn = [&](double value) -> RowWriter& {
+    return summary.whole_numbers ? rows.integer(value) : rows.real(value);
+  };
+  constexpr std::string_view kValueAlone = "NA\tNA\tNA\tNA";
+  rows.text("statistic\tvalue\tse\texpected\tlow\thigh").end_row();
+  rows.text("n").integer(summary.count).text(kValueAlone).end_row();
+  moment("mean", summary.mean);
+  moment("variance", summary.variance);
+  moment("skewness", summary.skewness);
+  moment("excess_kurtosis", summary.excess_kurtosis);
+  rows.text("min");
+  drawn(summary.min).text(kValueAlone).end_row();
+  rows.text("max");
+  drawn(summary.max).text(kValueAlone).end_row();
   for (const DrawBin& bin : summary.histogram) {
-    rows.word("bin").whole(bin.count).missing(2);
+    rows.text("bin").integer(bin.count).text("NA\tNA");
     drawn(bin.low);
-    drawn(bin.high).end();
+    drawn(bin.high).end_row();
   }
-  return rows.text;
+  return rows.take();
 }
 
 std::string to_table(const BranchingResult& result) {
-  simulation::Rows rows(
-      "generation\talive\textinction\textinction_se\textinction_expected\tmean_size\tmean_size_se\t"
-      "max_size");
+  RowWriter rows;
+  rows.text("generation\talive\textinction\textinction_se\textinction_expected");
+  rows.text("mean_size\tmean_size_se\tmax_size").end_row();
   for (std::size_t i = 0; i < result.generations.size(); ++i) {
     const BranchingGeneration& now = result.generations[i];
-    rows.whole(i).whole(now.alive).estimate(now.extinction);
-    rows.real(now.size.value).real(now.size.standard_error).whole(now.max_size).end();
+    add_estimate(rows.integer(i).integer(now.alive), now.extinction);
+    rows.real(now.size.value).real(now.size.standard_error).integer(now.max_size).end_row();
   }
-  return rows.text;
+  return rows.take();
 }
 
 std::string to_table(const DriftResult& result) {
-  simulation::Rows rows("statistic\tvalue\tse\texpected");
-  rows.word("replicates").whole(result.fixed + result.lost + result.unresolved).missing(2).end();
-  rows.word("fixed").whole(result.fixed).missing(2).end();
-  rows.word("lost").whole(result.lost).missing(2).end();
-  rows.word("unresolved").whole(result.unresolved).missing(2).end();
-  rows.word("fixation_probability").estimate(result.fixation_probability).end();
-  rows.word("fixation_time").estimate(result.fixation_time).end();
-  rows.word("loss_time").estimate(result.loss_time).end();
-  return rows.text;
+  RowWriter rows;
+  const auto count = [&](std::string_view name, std::uint32_t replicates) {
+    rows.text(name).integer(replicates).text("NA\tNA").end_row();
+  };
+  rows.text("statistic\tvalue\tse\texpected").end_row();
+  count("replicates", result.fixed + result.lost + result.unresolved);
+  count("fixed", result.fixed);
+  count("lost", result.lost);
+  count("unresolved", result.unresolved);
+  add_estimate(rows.text("fixation_probability"), result.fixation_probability).end_row();
+  add_estimate(rows.text("fixation_time"), result.fixation_time).end_row();
+  add_estimate(rows.text("loss_time"), result.loss_time).end_row();
+  return rows.take();
 }
 
 }  // namespace windrow

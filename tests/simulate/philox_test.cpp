@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <array>
 #include <cmath>
 
 namespace windrow {
@@ -30,13 +29,8 @@ TEST(Philox, StreamsReadBlocksInOrderAndStayInRange) {
   EXPECT_EQ(to_uniform(~std::uint64_t{0}), 1 - 0x1p-53);
 
   constexpr int kDraws = 30'000;
-  std::array<int, 3> counts{};
   double waited = 0;
-  for (int i = 0; i < kDraws; ++i) {
-    ++counts.at(stream.below(3));
-    waited += stream.exponential();
-  }
-  for (const int count : counts) EXPECT_NEAR(count, kDraws / 3.0, 4 * std::sqrt(kDraws * 2 / 9.0));
+  for (int i = 0; i < kDraws; ++i) waited += stream.exponential();
   EXPECT_NEAR(waited / kDraws, 1, 4 / std::sqrt(kDraws));
 }
 

@@ -141,7 +141,7 @@ TEST(Branching, StandardErrorsSurviveSquaresBeyond128Bits) {
   tally.add(limits::kSimulatedCount);
   tally.add(limits::kSimulatedCount - 4);
   for (int doubling = 0; doubling < 28; ++doubling) tally.add(simulation::Tally(tally));
-  const SimulatedEstimate mean = simulation::mean_of(tally, tally.count);
+  const SimulatedEstimate mean = simulation::estimate_mean(tally, tally.count);
   EXPECT_DOUBLE_EQ(mean.value, 1e15 - 2);
   EXPECT_DOUBLE_EQ(mean.standard_error, 2 / std::sqrt(0x1p29 - 1));
 }

@@ -5,6 +5,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/number_format.hpp"
 #include "windrow/run.hpp"
@@ -19,10 +20,13 @@ inline double share_of(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? kNotAvailable : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-/// Builds a table cell by cell, and hands it to a sink in large pieces.
+/// Builds a tab-separated table cell by cell.
 class RowWriter {
  public:
-  explicit RowWriter(const TextSink& write) : write_(write) {}
+  /// Keeps the rows for `take`.
+  RowWriter() = default;
+  /// Hands the rows to `write` in large pieces, the last of them on `flush`.
+  explicit RowWriter(const TextSink& write) : write_(&write) {}
 
   RowWriter& text(std::string_view cell) {
     text_.append(cell).push_back('\t');
@@ -36,16 +40,18 @@ class RowWriter {
 
   void end_row() {
     text_.back() = '\n';
-    if (text_.size() >= 1 << 16) flush();
+    if (write_ != nullptr && text_.size() >= 1 << 16) flush();
   }
 
   void flush() {
-    if (write_ && !text_.empty()) write_(text_);
+    if (write_ != nullptr && *write_ && !text_.empty()) (*write_)(text_);
     text_.clear();
   }
 
+  [[nodiscard]] std::string take() { return std::exchange(text_, {}); }
+
  private:
-  const TextSink& write_;
+  const TextSink* write_ = nullptr;
   std::string text_;
   std::array<char, kNumberBytes> room_{};
 };
