@@ -78,8 +78,8 @@ struct SiteClass {
 
 /// Block-jackknife intervals of pi, dxy and Fst. They apply to GenomeWindow alone.
 struct Jackknife {
-  bool in_summary = false;  ///< Only in ScanSummary::jackknife.
-  bool in_table = false;    ///< Also in further columns, such as pi_se, pi_low and pi_high.
+  bool in_summary = false;  ///< Only in ScanSummary::jackknife, for the first 25 columns.
+  bool in_table = false;    ///< For all, and also in further columns: pi_se, pi_low, pi_high.
   /// 0: the largest of 1 Mb, 100 kb and 10 kb that gives twenty blocks.
   std::int64_t block_bp = 0;
 };

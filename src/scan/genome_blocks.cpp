@@ -14,9 +14,10 @@ constexpr std::uint64_t kMostBlocks = 10'000'000;
 
 }  // namespace
 
-GenomeBlocks::GenomeBlocks(std::int64_t block_bp, const TableFormat& format) : format_(format) {
-  if (block_bp > 0) {
-    tilings_ = {{block_bp}};
+GenomeBlocks::GenomeBlocks(const Jackknife& request, const TableFormat& format)
+    : format_(format), in_table_(request.in_table) {
+  if (request.block_bp > 0) {
+    tilings_ = {{request.block_bp}};
   } else {
     tilings_ = {{10'000}, {100'000}, {1'000'000}};
   }
@@ -47,7 +48,7 @@ void GenomeBlocks::advance(const Contig& contig, Interval bases, WindowOutput& o
 
 void GenomeBlocks::add_block(Tiling& tiling, const Contig& contig, Interval bases,
                              const WindowOutput& output) {
-  if (++tiling.blocks > kMostBlocks) {
+  if (++tiling.blocks > kMostBlocks && in_table_) {
     throw Error(fmt::format(
         "the jackknife would have more than its limit of {} blocks. Make them larger with "
         "--jackknife.",
@@ -57,11 +58,15 @@ void GenomeBlocks::add_block(Tiling& tiling, const Contig& contig, Interval base
   add_between(output.ledger().at(tiling.done), output.ledger().at(bases.last), sums);
   const WindowSums block{sums.data(), format_.layout, output.callable_bases(contig, bases),
                          format_.listed};
-  tiling.ratios.resize(format_.columns.size());
-  for (std::size_t i = 0; i < format_.columns.size(); ++i) {
-    const Column& column = format_.columns[i];
-    if (column.statistic->ratio != nullptr)
-      tiling.ratios[i].push_back(column.statistic->ratio(block, column.unit));
+  if (chosen_.empty()) {
+    for (const Column& column : format_.columns) {
+      if (column.statistic->ratio != nullptr) chosen_.push_back(&column);
+    }
+    if (!in_table_) chosen_.resize(std::min(chosen_.size(), kSummaryColumns));
+  }
+  tiling.ratios.resize(chosen_.size());
+  for (std::size_t i = 0; i < chosen_.size(); ++i) {
+    tiling.ratios[i].push_back(chosen_[i]->statistic->ratio(block, chosen_[i]->unit));
   }
 }
 
@@ -80,11 +85,9 @@ std::vector<double> GenomeBlocks::finish() {
   summary_ = {tiling.block_bp, tiling.blocks, {}};
   std::vector<double> values;
   for (std::size_t i = 0; i < tiling.ratios.size(); ++i) {
-    const Column& column = format_.columns[i];
-    if (column.statistic->ratio == nullptr) continue;
     const Uncertainty found = jackknife(tiling.ratios[i]);
     summary_.intervals.push_back(
-        {column.name(), found.estimate, found.standard_error, found.low, found.high});
+        {chosen_[i]->name(), found.estimate, found.standard_error, found.low, found.high});
     values.insert(values.end(), {found.standard_error, found.low, found.high});
   }
   return values;

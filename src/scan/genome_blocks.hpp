@@ -15,8 +15,11 @@ namespace windrow {
 /// contig's last block runs to its end.
 class GenomeBlocks {
  public:
-  /// A `block_bp` of 0 chooses the size. Keeps a reference to `format`, which may be filled later.
-  GenomeBlocks(std::int64_t block_bp, const TableFormat& format);
+  /// The most intervals unless they go in the table. Each holds 16 bytes for each block.
+  static constexpr std::size_t kSummaryColumns = 25;
+
+  /// Keeps a reference to `format`, which may be filled later.
+  GenomeBlocks(const Jackknife& request, const TableFormat& format);
 
   [[nodiscard]] WindowEdges edges() const;
 
@@ -40,13 +43,15 @@ class GenomeBlocks {
     std::int64_t block_bp;
     std::int64_t done = 0;  ///< The end of the current contig's latest block.
     std::uint64_t blocks = 0;
-    std::vector<std::vector<Ratio>> ratios{};  ///< By column, then block.
+    std::vector<std::vector<Ratio>> ratios{};  ///< For each of `chosen_`, by block.
   };
 
   void add_block(Tiling& tiling, const Contig& contig, Interval bases, const WindowOutput& output);
 
   const TableFormat& format_;
-  std::vector<Tiling> tilings_;  ///< From fine to coarse. The first is the best so far.
+  bool in_table_;
+  std::vector<const Column*> chosen_;  ///< From the first block on.
+  std::vector<Tiling> tilings_;        ///< From fine to coarse. The first is the best so far.
   JackknifeSummary summary_;
 };
 

@@ -85,7 +85,7 @@ class Scan {
         reader_(request, pool_, notices_),
         format_{choose_columns(request.statistics, reader_.cohort().populations()), {}},
         selection_(request, reader_.first_header(), notices_),
-        blocks_(request.jackknife.block_bp, format_),
+        blocks_(request.jackknife, format_),
         maker_(make_windows(
             request.windows, selection_,
             request.jackknife.in_summary || request.jackknife.in_table ? &blocks_ : nullptr,

@@ -171,6 +171,20 @@ TEST_P(GenomeIntervals, LeaveTheOtherColumnsAlone) {
                                                    "A.B", with.at(0, "fst_high.A.B")}));
 }
 
+TEST_P(GenomeIntervals, AreKeptForFewColumnsUnlessTheTableWantsThem) {
+  set_populations("ABCDEFGH");
+  request.statistics = {"dxy"};
+  const Vcf vcf = make_vcf({"a:100", "b:100"},
+                           {"a 5 A C . . GT 0 1 1 1 0 0 1 0", "b 5 A C . . GT 1 1 0 1 0 1 1 0"});
+  const std::vector<JackknifeInterval> all = run(vcf).summary.jackknife.intervals;
+  ASSERT_EQ(all.size(), 28U);
+  request.jackknife = {.in_summary = true};
+  const std::vector<JackknifeInterval> few = run(vcf).summary.jackknife.intervals;
+  ASSERT_EQ(few.size(), 25U);
+  EXPECT_EQ(few.back().column, all[24].column);
+  EXPECT_EQ(few.back().high, all[24].high);
+}
+
 TEST_P(GenomeIntervals, NeedTwoBlocksARatioAndTheGenomeWindow) {
   const Vcf vcf = make_vcf({"a:100"}, {"a 5 A C . . GT 0 1 1 1"});
   const ScanOutcome one_block = run(vcf);
