@@ -23,7 +23,8 @@ struct ShardedJob {
   /// for each contig. An input without an index is always one shard.
   std::int64_t shard_bp = 0;
   bool ihh_windows = false;  ///< The table of an IhhRequest is that of its windows.
-  /// Any text that tells this request from others. Parts that differ in it are not merged.
+  /// Any text that tells this request's settings from others. Parts are not merged if they differ
+  /// in it, in their files or in their columns; the other fields of `request` are not compared.
   std::string identity{};
 
   RunOptions& run_options();

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <limits>
 
 #include "cli/progress.hpp"
@@ -33,11 +32,6 @@ void add_shard_options(OptionSet& options, ShardOptions& shards) {
 }
 
 void run_split_job(const JobOptions& options, const ShardOptions& shards, ShardedJob work) {
-  for (const std::string& path : options.files_read) {
-    std::error_code absent;
-    if (path != "-" && !std::filesystem::is_fifo(path, absent)) continue;
-    throw UsageError(fmt::format("shards cannot share the pipe '{}'. Write it to a file.", path));
-  }
   Job job(options);
   job.watch(work.run_options());
   work.shard_bp = shards.shard_bp.value_or(0);

@@ -31,10 +31,11 @@ std::vector<Part> open_parts(const std::vector<std::string>& paths) {
   });
   const Part& first = parts.front();
   for (const Part& part : parts) {
-    if (part.facts().fingerprint == first.facts().fingerprint) continue;
+    if (part.facts().fingerprint == first.facts().fingerprint && part.header() == first.header())
+      continue;
     throw Error(fmt::format(
-        "{} and {} are parts of different jobs: their options, inputs or versions of Windrow "
-        "differ. Remove the older parts, and run those shards again.",
+        "{} and {} are parts of different jobs: their options, inputs, side files or versions of "
+        "Windrow differ. Remove the older parts, and run those shards again.",
         first.path(), part.path()));
   }
   std::vector<std::string> missing;
@@ -49,7 +50,8 @@ std::vector<Part> open_parts(const std::vector<std::string>& paths) {
   }
   if (!missing.empty()) {
     throw Error(
-        fmt::format("the job has {} shards, and the part of {} is missing. Run with --shard {}.",
+        fmt::format("the job has {} shards, and the parts of these are missing: {}. Name them too, "
+                    "or run each as with --shard {}.",
                     first.facts().shards, list_some(missing), missing.front()));
   }
   return parts;
@@ -84,19 +86,6 @@ struct Genome {
   }
 };
 
-/// Visits a part's rows but for the first, its header, which is returned.
-std::string read_body(const Part& part, const RowVisitor& visit) {
-  std::string header;
-  part.read_rows([&](std::string_view row) {
-    if (header.empty()) {
-      header = row;
-    } else {
-      visit(row);
-    }
-  });
-  return header;
-}
-
 bool spans_sites(std::string_view row, const Genome& genome) {
   const auto entry = genome.entries.find(text::take_until(row, '\t'));
   const std::int64_t start = parse_position(text::take_until(row, '\t')).value_or(1);
@@ -112,13 +101,13 @@ void visit_regions(const std::vector<Part>& parts, const Genome& genome, const R
   };
   std::map<std::uint32_t, std::deque<std::string>> waiting;
   for (const Part& part : std::span(parts).subspan(1)) {
-    read_body(part, [&](std::string_view row) {
+    part.read_rows([&](std::string_view row) {
       const Genome::Entry* owner = owner_of(row);
       if (owner != nullptr && owner->first_part == &part) waiting[owner->number].emplace_back(row);
     });
   }
   bool has_records = false;
-  read_body(parts.front(), [&](std::string_view row) {
+  parts.front().read_rows([&](std::string_view row) {
     const Genome::Entry* owner = owner_of(row);
     has_records |= owner != nullptr;
     if (owner == nullptr || owner->first_part == &parts.front()) return visit(row);
@@ -136,14 +125,14 @@ void visit_table(const std::vector<Part>& parts, const Genome& genome, const Row
   const RowKind kind = parts.front().facts().kind;
   if (kind == RowKind::regions) return visit_regions(parts, genome, visit);
   for (const Part& part : parts) {
-    read_body(part, [&](std::string_view row) {
+    part.read_rows([&](std::string_view row) {
       if (kind != RowKind::grid || spans_sites(row, genome)) visit(row);
     });
   }
 }
 
 void merge_tables(const std::vector<Part>& parts, const Genome& genome, const TextSink& write) {
-  const std::string header = read_body(parts.front(), [](std::string_view) {});
+  const std::string& header = parts.front().header();
   shards::QColumns q_columns(header);
   if (q_columns.may_be_needed()) {
     visit_table(parts, genome, [&](std::string_view row) { q_columns.observe(row); });

@@ -13,7 +13,9 @@
 namespace windrow::shards {
 namespace {
 
+/// Any change to what a part holds, the numbers of its enums included, needs a new number here.
 constexpr std::string_view kPartFormat = "#windrow part, format 1; windrow merge reads it";
+constexpr std::string_view kAnyPartFormat = "#windrow part, format ";
 
 }  // namespace
 
@@ -60,11 +62,7 @@ Part::Part(std::string path) : path_(std::move(path)) {
     throw UsageError("parts are read more than once, so they cannot come from a pipe.");
   }
   TextFile file(path_);
-  if (file.next_line() != kPartFormat) {
-    throw Error(fmt::format(
-        "{}: it is not a part. Parts are written by scan or haplo with --split and --shard.",
-        path_));
-  }
+  check_format(file.next_line().value_or(""));
   Checksum checksum;
   bool in_facts = false;
   while (const auto line = file.next_line()) {
@@ -73,14 +71,31 @@ Part::Part(std::string path) : path_(std::move(path)) {
           facts_.number > facts_.shards) {
         break;
       }
+      if (facts_.kind == RowKind::scores) header_.clear();
       return;
     }
     checksum.add(*line);
     checksum.add("\n");
     if (in_facts) take_fact(*line);
+    if (file.line_number() == 2) header_ = *line;
     in_facts |= line->empty();
   }
   refuse_damaged();
+}
+
+void Part::check_format(std::string_view line) const {
+  if (line == kPartFormat) return;
+  if (kPartFormat.starts_with(line)) refuse_damaged();
+  if (!line.starts_with(kAnyPartFormat)) {
+    throw Error(fmt::format(
+        "{}: it is not a part. Parts are written by scan or haplo with --split and --shard.",
+        path_));
+  }
+  line.remove_prefix(kAnyPartFormat.size());
+  throw Error(fmt::format(
+      "{}: the part is in format {}, which this version of Windrow does not read. Merge with the "
+      "version that wrote it, or run the shards again.",
+      path_, text::quote(text::take_until(line, ';'))));
 }
 
 void Part::refuse_damaged() const {
@@ -133,6 +148,7 @@ void Part::take_fact(std::string_view line) {
 void Part::read_rows(const std::function<void(std::string_view)>& visit) const {
   TextFile file(path_);
   file.next_line();
+  if (!header_.empty()) file.next_line();
   while (const auto line = file.next_line()) {
     if (line->empty()) return;
     visit(*line);

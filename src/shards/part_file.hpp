@@ -69,8 +69,10 @@ class Part {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const PartFacts& facts() const { return facts_; }
+  /// The line of column names. Empty for RowKind::scores.
+  [[nodiscard]] const std::string& header() const { return header_; }
 
-  /// Visits each line of the rows, without its ending.
+  /// Visits each row below the header, without its ending.
   void read_rows(const std::function<void(std::string_view)>& visit) const;
   /// Their tracks, bins and notes are within bounds.
   void read_scores(const ScoreSink& visit) const;
@@ -78,6 +80,7 @@ class Part {
   [[noreturn]] void refuse_damaged() const;
 
  private:
+  void check_format(std::string_view line) const;
   void take_fact(std::string_view line);
   template <class Number>
   void take_number(std::string_view& cells, Number& number) const;
@@ -85,6 +88,7 @@ class Part {
   void take_enum(std::string_view& cells, Enum& value, Enum last) const;
 
   std::string path_;
+  std::string header_;
   PartFacts facts_;
 };
 

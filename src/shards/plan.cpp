@@ -17,6 +17,9 @@ namespace windrow::shards {
 namespace {
 
 constexpr std::size_t kMostShards = 100'000;
+/// Every shard reads this much of every file, to tell whether the others saw the same.
+constexpr std::uint64_t kComparedInputBytes = 64'000;
+constexpr std::uint64_t kComparedSideBytes = 4'000'000;
 
 /// What a request of any kind means for its shards.
 struct Scope {
@@ -39,6 +42,39 @@ Scope scope_of(const ShardedJob& job) {
   return {scan.inputs, scan.region, grid != nullptr,
           std::holds_alternative<GenomeWindow>(scan.windows),
           grid == nullptr ? 0 : std::clamp<std::int64_t>(grid->size_bp, 1, limits::kPosition) - 1};
+}
+
+/// Some are empty.
+std::vector<std::string> side_files_of(const ShardedJob& job) {
+  const auto of_samples = [](const auto& source) {
+    return std::vector<std::string>{
+        source.populations, source.ancestral == Ancestral::fasta ? source.ancestral_source : ""};
+  };
+  if (const auto* garud = std::get_if<GarudRequest>(&job.request)) return of_samples(garud->source);
+  if (const auto* ihh = std::get_if<IhhRequest>(&job.request)) {
+    std::vector<std::string> paths = of_samples(ihh->source);
+    for (const MapFile& map : ihh->maps) paths.push_back(map.path);
+    return paths;
+  }
+  const auto& scan = std::get<ScanRequest>(job.request);
+  std::vector<std::string> paths = of_samples(scan);
+  paths.insert(paths.end(), {scan.callable_bed, scan.null.demography, scan.site_class.genes,
+                             scan.site_class.reference});
+  if (const auto* regions = std::get_if<RegionWindows>(&scan.windows))
+    paths.push_back(regions->path);
+  return paths;
+}
+
+/// Takes the file's size and up to `opening_bytes` of its start.
+void add_file(Checksum& fingerprint, const std::string& path, std::uint64_t opening_bytes) {
+  const auto bytes = path == "-" ? std::nullopt : File::inspect(path);
+  if (!bytes) {
+    throw UsageError(fmt::format("shards cannot share the pipe '{}'. Write it to a file.", path));
+  }
+  std::string opening(std::min(*bytes, opening_bytes), '\0');
+  File(path).read_at(0, opening.data(), opening.size());
+  fingerprint.add(fmt::format("{}\n", *bytes));
+  fingerprint.add(opening);
 }
 
 /// A whole contig, or a whole input that has no index.
@@ -157,10 +193,9 @@ Plan make_plan(const ShardedJob& job, const Notices& notices) {
   require_usage(job.shard_bp >= 0 && job.shard_bp <= limits::kPosition,
                 "a shard's size must be from 1 to the limit of 10^15.");
   Checksum fingerprint;
-  for (const std::string& path : scope.inputs) {
-    const auto bytes = path == "-" ? std::nullopt : File::inspect(path);
-    require_usage(bytes.has_value(), "shards cannot share a pipe. Write the input to a file.");
-    fingerprint.add(fmt::format("{}\n", bytes.value_or(0)));
+  for (const std::string& path : scope.inputs) add_file(fingerprint, path, kComparedInputBytes);
+  for (const std::string& path : side_files_of(job)) {
+    if (!path.empty()) add_file(fingerprint, path, kComparedSideBytes);
   }
 
   Plan plan;

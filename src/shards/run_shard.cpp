@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
+#include <utility>
 
+#include "core/line_splitter.hpp"
 #include "scan/scan_shard.hpp"
 #include "shards/part_file.hpp"
 #include "shards/plan.hpp"
@@ -33,15 +34,13 @@ Callable denominator_of(ScanRequest request) {
 /// Passes on the header and the rows of some contigs.
 TextSink keep_contigs(const std::vector<std::string>& contigs, PartWriter& part) {
   return [&part, kept = std::set<std::string, std::less<>>(contigs.begin(), contigs.end()),
-          line = std::string(), is_header = true](std::string_view text) mutable {
-    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
-         text.remove_prefix(end + 1)) {
-      line += text.substr(0, end + 1);
-      if (is_header || kept.contains(line.substr(0, line.find('\t')))) part.write(line);
-      is_header = false;
-      line.clear();
-    }
-    line += text;
+          lines = LineSplitter(), is_header = true](std::string_view text) mutable {
+    lines.add(text, [&](std::string_view line) {
+      if (!std::exchange(is_header, false) && !kept.contains(line.substr(0, line.find('\t'))))
+        return;
+      part.write(line);
+      part.write("\n");
+    });
   };
 }
 

@@ -262,6 +262,9 @@ TEST_F(Shards, PartsThatMakeNoWholeAreRefused) {
   expect_failure("windrow merge 1.part other 3.part", 1, "different jobs");
   expect_failure("windrow merge 1.part short 3.part", 1, "short: the part is cut short");
   expect_failure("windrow merge 1.part edited 3.part", 1, "edited: the part is cut short");
+  expect_failure(": > empty; windrow merge 1.part empty 3.part", 1, "empty: the part is cut short");
+  expect_failure("sed '1s/ 1;/ 12;/' 2.part > newer; windrow merge newer", 1, "in format '12'");
+  expect_failure("windrow merge 1.part absent 3.part", 1, "absent: cannot open");
   expect_failure("windrow merge pops.tsv", 1, "not a part");
   expect_failure("windrow merge *.part -o 1.part", 2, "overwrite");
   expect_failure("windrow merge *.part --cores c", 2, "--cores goes only");
@@ -271,8 +274,55 @@ TEST_F(Shards, PartsThatMakeNoWholeAreRefused) {
   expect_failure("windrow " + job + " --region chr3", 1, "no record on that contig");
   expect_failure("windrow scan in.vcf.gz in.vcf.gz --split contig", 1, "earlier input too");
   expect_failure("windrow scan - --split contig < in.vcf.gz", 2, "pipe");
+  expect_failure("cat pops.tsv | windrow " + job + " --pops /dev/stdin", 2, "pipe '/dev/stdin'");
   expect_failure("windrow haplo ihs in.vcf.gz --maf 0.7 --split contig", 2, "--maf");
   EXPECT_THAT(run("windrow scan in.vcf.gz --window-snps 9 --split 1kb").err, HasSubstr("whole"));
+}
+
+TEST_F(Shards, ASideFileEditedBetweenShardsIsNoticed) {
+  write_index(folder.path("in.vcf.gz"), IndexKind::tbi);
+  for (const std::string job :
+       {"scan --pops pops.tsv", "haplo garud --window-snps 50 --pops pops.tsv",
+        "scan --callable side.bed", "scan --regions side.bed", "haplo ihs --map side.map"}) {
+    SCOPED_TRACE(job);
+    folder.write("side.bed", "chr1\t0\t5000\nchr2\t0\t5000\n");
+    folder.write("side.map", "chr1 . 0 1\nchr1 . 0.1 5000\nchr2 . 0 1\nchr2 . 0.1 5000\n");
+    const std::string shard = "windrow " + job + " in.vcf.gz --split contig --shard ";
+    output_of(shard + "1 -o 1.part");
+    // Each file keeps its size.
+    output_of("sed -i s/5000/6000/ side.*; sed -i '2{h;d};3G' pops.tsv; " + shard + "2 -o 2.part");
+    expect_failure("windrow merge *.part", 1, "different jobs");
+  }
+}
+
+TEST_F(Shards, PartsWithOtherColumnsAreRefusedWhateverTheirIdentity) {
+  write_index(folder.path("in.vcf.gz"), IndexKind::tbi);
+  ScanRequest request;
+  request.inputs = {folder.path("in.vcf.gz")};
+  request.run.backend = Backend::cpu;
+  for (const std::size_t number : {1U, 2U}) {
+    request.statistics = {number == 1 ? "pi" : "theta_w"};
+    std::string text;
+    run_shard({request}, number, [&text](std::string_view piece) { text += piece; });
+    folder.write(fmt::format("{}.part", number), text);
+  }
+  expect_failure("windrow merge *.part", 1, "different jobs");
+}
+
+// Users keep their parts. If this fails, give the format a new number, and keep reading the old.
+TEST_F(Shards, StoredPartsOfFormatOneAreStillWrittenAndRead) {
+  write_index(folder.path("in.vcf.gz"), IndexKind::tbi);
+  // The fingerprint, and so the checksum, change with the version.
+  const std::string blank = " | sed -E 's/^(shard|crc)\t[0-9a-f]{8}/\\1/'";
+  for (const auto& job : std::map<std::string, std::string>{
+           {"scan", "scan in.vcf.gz --pops pops.tsv --stats pi --region chr2:1-30000"},
+           {"nsl",
+            "haplo nsl in.vcf.gz --region chr2:1-4000 --max-extend 3 --bins 1 --window 2kb"}}) {
+    const std::string stored = " '" + test_data_path("regression/" + job.first + ".part") + "'";
+    EXPECT_EQ(output_of("windrow merge" + stored), output_of("windrow " + job.second));
+    EXPECT_EQ(output_of("windrow " + job.second + " --split contig --shard 1" + blank),
+              output_of("cat" + stored + blank));
+  }
 }
 
 TEST_F(Shards, WhatOneRunWouldRefuseIsRefusedByTheMerge) {
