@@ -41,9 +41,9 @@ struct BedGraph {
 };
 
 struct TrackRequest {
-  Candidates candidates;
-  std::vector<BedGraph> bedgraphs;
-  std::function<void(std::string_view)> on_notice;
+  Candidates candidates{};
+  std::vector<BedGraph> bedgraphs{};
+  std::function<void(std::string_view)> on_notice{};
 };
 
 struct CandidateSummary {
@@ -51,8 +51,8 @@ struct CandidateSummary {
   Extreme extreme = Extreme::high;  ///< Never `usual`.
   std::uint64_t values = 0;         ///< Rows that are not NA.
   std::uint64_t outliers = 0;
-  double threshold =
-      0;  ///< Of the least extreme outlier, without its sign under Extreme::absolute.
+  /// Of the least extreme outlier, without its sign under Extreme::absolute.
+  double threshold = 0;
   std::uint64_t regions = 0;
 };
 
@@ -76,7 +76,7 @@ class TrackWriter {
   /// In place of that, reads a finished table. "-" is standard input.
   void read(const std::string& path);
 
-  /// Writes the tracks.
+  /// Writes the tracks. It is the last call.
   CandidateSummary finish();
 
  private:

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/progress.hpp"
+#include "cli/record_counts.hpp"
 #include "cli/shard_options.hpp"
 #include "cli/track_options.hpp"
 #include "cli/values.hpp"
@@ -19,26 +20,13 @@ namespace {
 
 std::string format_haplotype_summary(const HaplotypeSummary& summary, std::string_view rows,
                                      double seconds) {
-  const auto list = [](const std::vector<SkippedRecords>& counts) {
-    std::string lines;
-    for (const SkippedRecords& some : counts) {
-      lines += fmt::format("            {} {}\n", some.count, some.reason);
-    }
-    return lines;
-  };
-  std::string text = fmt::format("Records:  {} read, {} used, {} skipped\n{}", summary.records_read,
-                                 summary.records_used, summary.records_read - summary.records_used,
-                                 list(summary.skipped));
-  if (summary.masked_calls > 0) {
-    text += fmt::format("Masked:   {} below --min-depth or --min-gq\n",
-                        format_count(summary.masked_calls, "call"));
-  }
+  std::string text = format_records(summary);
   text += fmt::format("{:9} {}", rows, summary.rows);
   if (!summary.convention.empty()) {
     std::uint64_t unscored = 0;
     for (const SkippedRecords& some : summary.unscored) unscored += some.count;
     text += fmt::format(", {} scored, {} NA\n{}Score:    {}", summary.rows - unscored, unscored,
-                        list(summary.unscored), summary.convention);
+                        format_reasons(summary.unscored), summary.convention);
   }
   const std::string back_end = summary.gpu_rows == 0 ? "cpu"
                                : summary.gpu_rows == summary.rows

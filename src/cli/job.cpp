@@ -69,10 +69,12 @@ Job::~Job() {
   erase_status_line();
 }
 
+TextSink Job::notice_sink() const {
+  return [this](std::string_view text) { report(fmt::format("windrow: note: {}\n", text)); };
+}
+
 void Job::watch(RunOptions& run) {
-  run.on_notice = [this](std::string_view text) {
-    report(fmt::format("windrow: note: {}\n", text));
-  };
+  run.on_notice = notice_sink();
   run.on_progress = [this](const Progress& progress) { tick(progress); };
 }
 
@@ -90,6 +92,12 @@ void Job::write(std::string_view text) {
 
 TextSink Job::add_output(const std::string& path, const std::string& option) {
   SideOutput& added = side_outputs_.emplace_back(checked_output(path, files_read_), option);
+  // Two streams are often one terminal, which is no reason to refuse them.
+  if (output_is_standard_ && (path == "/dev/stdout" || path == "/dev/stderr") &&
+      added.file.collides_with(output_)) {
+    side_outputs_.pop_back();
+    return [this](std::string_view text) { write(text); };
+  }
   const auto keep_apart = [&](const OutputFile& other, std::string_view other_option) {
     if (&other == &added.file || !added.file.collides_with(other)) return;
     throw UsageError(fmt::format("{} and {} must be different files.", option, other_option));

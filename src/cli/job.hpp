@@ -30,10 +30,12 @@ class Job {
   Job& operator=(const Job&) = delete;
   ~Job();
 
+  [[nodiscard]] TextSink notice_sink() const;
   /// Sends the notices and the progress of `run` here.
   void watch(RunOptions& run);
   void write(std::string_view text);
-  /// Opens another output, named by `option`. Throws UsageError if the job reads or writes it.
+  /// Opens another output, named by `option`. Throws UsageError if the job reads or writes it,
+  /// but /dev/stdout and /dev/stderr may join a table that goes to standard output.
   TextSink add_output(const std::string& path, const std::string& option);
   /// Completes the outputs: none unless there is room for all.
   void finish();

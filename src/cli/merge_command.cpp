@@ -40,9 +40,7 @@ class MergeCommand : public Command {
 
   void run() override {
     TrackedJob job(job_options, tracks_, {});
-    RunOptions run;
-    job.watch(run);
-    request_.on_notice = run.on_notice;
+    request_.on_notice = job.notice_sink();
     merge_shards(request_, job.table(),
                  cores_path_.empty() ? TextSink() : job.add_output(cores_path_, "--cores"));
     const CandidateSummary candidates = job.finish_all();

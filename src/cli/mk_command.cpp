@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <filesystem>
-#include <optional>
 
 #include "cli/command.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/progress.hpp"
+#include "cli/record_counts.hpp"
 #include "cli/values.hpp"
 #include "windrow/limits.hpp"
 #include "windrow/mk.hpp"
@@ -19,10 +18,8 @@ std::string short_real(double value) {
 }
 
 std::string format_mk_summary(const MkSummary& summary, double seconds) {
-  std::string text = fmt::format("Records:  {} read\n", summary.records_read);
-  for (const SkippedRecords& records : summary.skipped_records) {
-    text += fmt::format("            {} {}\n", records.count, records.reason);
-  }
+  std::string text = fmt::format("Records:  {} read\n{}", summary.records_read,
+                                 format_reasons(summary.skipped_records));
   const MkPooled& pooled = summary.pooled;
   text += fmt::format("Genes:    {} read, {} tested, {} skipped\n", summary.genes, pooled.genes,
                       summary.genes - pooled.genes);
@@ -40,15 +37,6 @@ std::string format_mk_summary(const MkSummary& summary, double seconds) {
   }
   return text + fmt::format(", p {}\nTime:     {}\n", short_real(pooled.p_value),
                             format_duration(seconds));
-}
-
-bool name_one_output(const std::string& one, const std::string& two) {
-  if (one.empty() || one == "-") return two == "-";
-  const auto whole = [](const std::string& path) {
-    std::error_code ignored;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-  };
-  return one != "/dev/null" && !whole(one).empty() && whole(one) == whole(two);
 }
 
 class MkCommand : public Command {
@@ -83,20 +71,13 @@ class MkCommand : public Command {
   }
 
   void run() override {
-    std::optional<Job> pooled;
-    if (!pooled_path_.empty()) {
-      if (name_one_output(job_options.output, pooled_path_)) {
-        throw UsageError(
-            "--pooled and the table of genes would go to one place. Name another file.");
-      }
-      pooled.emplace(JobOptions{pooled_path_, true, job_options.files_read});
-    }
     Job job(job_options);
+    const TextSink pooled =
+        pooled_path_.empty() ? TextSink() : job.add_output(pooled_path_, "--pooled");
     job.watch(request_.run);
     const MkSummary summary = mk(request_, [&](std::string_view text) { job.write(text); });
-    if (pooled) pooled->write(pooled_table(summary.pooled));
+    if (pooled) pooled(pooled_table(summary.pooled));
     job.finish();
-    if (pooled) pooled->finish();
     job.report(format_mk_summary(summary, job.seconds()));
   }
 

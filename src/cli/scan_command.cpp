@@ -8,11 +8,13 @@
 #include "cli/command.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/progress.hpp"
+#include "cli/record_counts.hpp"
 #include "cli/shard_options.hpp"
 #include "cli/track_options.hpp"
 #include "cli/values.hpp"
 #include "coalescent/genealogy.hpp"
 #include "core/text.hpp"
+#include "scan/genome_blocks.hpp"
 
 namespace windrow::cli {
 namespace {
@@ -45,7 +47,7 @@ std::string describe_back_end(const ScanSummary& summary) {
 }
 
 std::string format_intervals(const JackknifeSummary& jackknife) {
-  constexpr std::size_t kShown = 25;
+  constexpr std::size_t kShown = GenomeBlocks::kSummaryColumns;
   const std::vector<JackknifeInterval>& intervals = jackknife.intervals;
   if (intervals.empty() || jackknife.blocks < 2) return "";
   std::string text = fmt::format("95% intervals, by a jackknife over {} blocks of {} bases:\n",
@@ -61,15 +63,7 @@ std::string format_intervals(const JackknifeSummary& jackknife) {
 }
 
 std::string format_summary(const ScanSummary& summary, Degeneracy degeneracy, double seconds) {
-  std::string text = fmt::format("Records:  {} read, {} used, {} skipped\n", summary.records_read,
-                                 summary.records_used, summary.records_read - summary.records_used);
-  for (const auto& [reason, count] : summary.skipped) {
-    text += fmt::format("            {} {}\n", count, reason);
-  }
-  if (summary.masked_calls > 0) {
-    text += fmt::format("Masked:   {} below --min-depth or --min-gq\n",
-                        format_count(summary.masked_calls, "call"));
-  }
+  std::string text = format_records(summary);
   text += fmt::format("Windows:  {}, from {}; callable: {}\n", summary.windows,
                       format_count(summary.sites, "site"), describe(summary.callable, degeneracy));
   if (summary.null.p_values > 0) {
@@ -142,7 +136,7 @@ class ScanCommand : public Command {
     const std::string intervals = format_intervals(summary.jackknife);
     job.report(intervals);
     if (!intervals.empty() && !request_.jackknife.in_table)
-      job.report("--jackknife auto adds them to the table.\n");
+      job.report("--jackknife auto adds those of every column to the table.\n");
   }
 
  private:

@@ -2,20 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "cli/progress.hpp"
 #include "cli/values.hpp"
+#include "core/text.hpp"
+#include "io/table_file.hpp"
 
 namespace windrow::cli {
 
 double parse_top_share(const std::string& text) {
   const bool percent = text.ends_with('%');
-  const char* const end = text.data() + text.size() - (percent ? 1 : 0);
-  double value = 0;
-  const bool is_number = std::from_chars(text.data(), end, value).ptr == end;
-  if (percent) value /= 100;
-  if (is_number && value > 0 && value <= 1) return value;
+  const std::string number = text.substr(0, text.size() - (percent ? 1 : 0));
+  const double value = parse_number(text::trim(number)).value_or(0) / (percent ? 100 : 1);
+  if (value > 0 && value <= 1) return value;
   throw UsageError(fmt::format("'{}' is not a share of the rows, such as 1% or 0.01.", text));
 }
 
@@ -42,8 +40,15 @@ void add_track_options(OptionSet& options, JobOptions& job, TrackOptions& tracks
   Candidates& candidates = tracks.candidates;
   const auto add = [&](const char* name, const char* placeholder, const char* help,
                        const std::function<void(const std::string&)>& set) {
-    options.add(
-        {.name = name, .placeholder = placeholder, .help = help, .set = set, .needs = needs});
+    options.add({.name = name,
+                 .placeholder = placeholder,
+                 .help = help,
+                 .set =
+                     [set, &tracks](const std::string& text) {
+                       set(text);
+                       tracks.shapes_candidates = true;
+                     },
+                 .needs = needs});
   };
   options.begin_group("Candidates and tracks");
   options.add({.name = "candidates",
@@ -74,9 +79,7 @@ void add_track_options(OptionSet& options, JobOptions& job, TrackOptions& tracks
 }
 
 TrackRequest open_tracks(Job& job, const TrackOptions& tracks) {
-  RunOptions run;
-  job.watch(run);
-  TrackRequest request{tracks.candidates, {}, run.on_notice};
+  TrackRequest request{tracks.candidates, {}, job.notice_sink()};
   if (!tracks.candidates_path.empty()) {
     request.candidates.write = job.add_output(tracks.candidates_path, "--candidates");
   }

@@ -22,6 +22,7 @@ struct TrackOptions {
 
   std::string candidates_path;  ///< Empty: no candidates.
   Candidates candidates;
+  bool shapes_candidates = false;  ///< An option such as --by or --top was given.
   std::vector<Graph> graphs;
 };
 

@@ -35,16 +35,13 @@ class TracksCommand : public Command {
   }
 
   void run() override {
-    const Candidates& asked = tracks_.candidates;
     if (!tracks_.candidates_path.empty() && !job_options.output.empty()) {
       throw UsageError("-o and --candidates mean the same here. Leave one of them out.");
     }
     if (!tracks_.candidates_path.empty()) job_options.output = std::move(tracks_.candidates_path);
     tracks_.candidates_path.clear();
-    const bool wants_candidates = tracks_.graphs.empty() || !job_options.output.empty() ||
-                                  !asked.column.empty() || !asked.genes.empty() ||
-                                  asked.extreme != Extreme::usual || asked.join_bp ||
-                                  asked.fraction != Candidates().fraction;
+    const bool wants_candidates =
+        tracks_.graphs.empty() || !job_options.output.empty() || tracks_.shapes_candidates;
     if (!wants_candidates) job_options.output = "/dev/null";
 
     Job job(job_options);

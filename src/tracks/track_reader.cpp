@@ -66,13 +66,7 @@ void TrackReader::refuse_populations(const Wanted& wanted, const std::string& ex
 }
 
 void TrackReader::write(std::string_view text) {
-  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
-       text.remove_prefix(end + 1)) {
-    take_line(unfinished_line_.empty() ? text.substr(0, end)
-                                       : std::string_view(unfinished_line_.append(text, 0, end)));
-    unfinished_line_.clear();
-  }
-  unfinished_line_ += text;
+  lines_.add(text, [this](std::string_view line) { take_line(line); });
 }
 
 void TrackReader::take_line(std::string_view line) {
@@ -210,7 +204,7 @@ void TrackReader::check_names() const {
 }
 
 std::vector<Track> TrackReader::finish() {
-  if (!unfinished_line_.empty()) take_line(unfinished_line_);
+  if (!lines_.unfinished().empty()) take_line(lines_.unfinished());
   if (!has_header_) refuse("there is no table to make tracks of.");
   check_names();
   const auto by_place = [](const Point& a, const Point& b) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/line_splitter.hpp"
 #include "tracks/track.hpp"
 
 namespace windrow {
@@ -54,7 +55,7 @@ class TrackReader {
 
   std::vector<Wanted> wanted_;
   std::string source_;  ///< Of a finished table.
-  std::string unfinished_line_;
+  LineSplitter lines_;
   std::vector<std::string_view> cells_;
   bool has_header_ = false;
 

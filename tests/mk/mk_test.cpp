@@ -140,7 +140,10 @@ TEST_F(MkCommand, RefusesWhatWouldGiveWrongCounts) {
   expect_failure(test_of_variants("--code 7"), 2, "no genetic code 7");
   expect_failure(test_of_variants("--outgroup A"), 2, "a name in common");
   expect_failure(test_of_variants("--min-freq 0.6"), 2, "0 to 0.5");
-  expect_failure(test_of_variants("-o t --pooled ./t"), 2, "one place");
+  expect_failure(test_of_variants("-o t --pooled ./t"), 2, "different files");
+  EXPECT_EQ(
+      output_of(test_of_variants("--pooled /dev/stdout")),
+      output_of(test_of_variants("--pooled - -o both") + " > last; cat both last; rm both last"));
   expect_failure(test_of_variants("--pooled ref.fa"), 2, "input 'ref.fa'. Give the output another");
   expect_failure(test_of_variants("--min-called 3"), 1, "than 2 in the ingroup");
   expect_failure(std::string("windrow mk in.vcf --genes g.gff") + kGroups, 2, "--reference");

@@ -153,6 +153,11 @@ TEST_F(Tracks, EachStatisticHasItsUsualTail) {
   }
 }
 
+TEST_F(Tracks, AnyOptionOfTheCandidatesAsksForThem) {
+  EXPECT_EQ(output_of("windrow tracks t.tsv --bedgraph pi.A=b --top '1 %'"),
+            output_of("windrow tracks t.tsv"));
+}
+
 TEST_F(Tracks, GenesAreFoundInAnySpellingOfTheContig) {
   folder.write("g.gff",
                tabbed({"chr1 . gene 200 900 . + . ID=b;Name=x%2Cy", "chr1 . gene 1 51 . + . ID=a",

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <vector>
+
+#include "cli/progress.hpp"
+#include "windrow/scan.hpp"
+
+/// The lines that the summaries of runs have in common.
+namespace windrow::cli {
+
+/// An indented line for each.
+inline std::string format_reasons(const std::vector<SkippedRecords>& reasons) {
+  std::string text;
+  for (const SkippedRecords& some : reasons) {
+    text += fmt::format("            {} {}\n", some.count, some.reason);
+  }
+  return text;
+}
+
+/// "Records:" and, if any call was, "Masked:", of a ScanSummary or a HaplotypeSummary.
+template <class Summary>
+std::string format_records(const Summary& summary) {
+  std::string text = fmt::format("Records:  {} read, {} used, {} skipped\n{}", summary.records_read,
+                                 summary.records_used, summary.records_read - summary.records_used,
+                                 format_reasons(summary.skipped));
+  if (summary.masked_calls > 0) {
+    text += fmt::format("Masked:   {} below --min-depth or --min-gq\n",
+                        format_count(summary.masked_calls, "call"));
+  }
+  return text;
+}
+
+}  // namespace windrow::cli
