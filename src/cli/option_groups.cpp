@@ -45,12 +45,6 @@ std::uint32_t parse_threshold(Text text) {
   return static_cast<std::uint32_t>(parse_count(text, 0, std::numeric_limits<std::int32_t>::max()));
 }
 
-Backend parse_backend(Text text) {
-  const std::string choice = parse_choice(text, {"auto", "cpu", "cuda"});
-  if (choice == "auto") return Backend::automatic;
-  return choice == "cpu" ? Backend::cpu : Backend::cuda;
-}
-
 }  // namespace
 
 void add_input_arguments(OptionSet& options, JobOptions& job, std::vector<std::string>& inputs) {
@@ -285,7 +279,9 @@ void add_back_end_options(OptionSet& options, RunOptions& run) {
   options.add({.name = "backend",
                .placeholder = "auto|cpu|cuda",
                .help = "auto (default) adds a GPU if the input is large enough",
-               .set = [&](Text text) { run.backend = parse_backend(text); }});
+               .set = [&](Text text) {
+                 run.backend = parse_enumerator<Backend>(text, {"auto", "cpu", "cuda"});
+               }});
   options.add({.name = "threads",
                .placeholder = "N",
                .help = "Threads to work on (default: one for each core)",

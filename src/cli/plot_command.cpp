@@ -20,13 +20,6 @@ namespace {
 const std::vector<std::string> kPictureKinds{"auto",  "tracks",    "heatmap",     "estimates",
                                              "decay", "histogram", "trajectories"};
 
-/// `names` are in the order of the enumeration.
-template <class Enumeration>
-Enumeration parse_enumerator(std::string_view text, const std::vector<std::string>& names) {
-  return static_cast<Enumeration>(std::find(names.begin(), names.end(), parse_choice(text, names)) -
-                                  names.begin());
-}
-
 PlotRequest::Format format_of_picture(const std::string& path) {
   const std::string extension = text::lower(std::filesystem::path(path).extension().string());
   if (extension == ".html" || extension == ".htm") return PlotRequest::Format::html;

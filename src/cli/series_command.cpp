@@ -128,9 +128,8 @@ class SeriesCommand : public Command {
       add("size", Kind::value, "N", "Rows in a block (default: all of a group)",
           [this](Text text) { request_.block_rows = parse_count(text, 1, limits::kPosition); });
       add("stat", Kind::list, "LIST", "Of sum (default), mean, min and max", [this](Text text) {
-        const std::vector<std::string> names = {"sum", "mean", "min", "max"};
-        const auto found = std::find(names.begin(), names.end(), parse_choice(text, names));
-        reductions_.push_back(static_cast<series::Reduction>(found - names.begin()));
+        reductions_.push_back(
+            parse_enumerator<series::Reduction>(text, {"sum", "mean", "min", "max"}));
       });
     } else {
       add("best", Kind::value, "N", "Only the best N get a weight (default: all)",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -26,6 +27,13 @@ double parse_real(std::string_view text);
 
 /// The one of `choices`, which are in lower case, that `text` spells in any case.
 std::string parse_choice(std::string_view text, const std::vector<std::string>& choices);
+
+/// The same, for `names` in the order of an enumeration.
+template <class Enumeration>
+Enumeration parse_enumerator(std::string_view text, const std::vector<std::string>& names) {
+  const auto found = std::find(names.begin(), names.end(), parse_choice(text, names));
+  return static_cast<Enumeration>(found - names.begin());
+}
 
 /// The pieces between commas, without the spaces around them.
 std::vector<std::string> split_list(std::string_view text);

@@ -33,8 +33,8 @@ class Scheduler {
         nanoseconds_(nanoseconds),
         gpu_(run.backend),
         slices_(pool, ThreadPool::Priority::normal) {
-    constexpr double kGpuPaysAfter = 0.75e9;
-    if (suits_gpu && nanoseconds / threads_ > kGpuPaysAfter) gpu_.start_in_background();
+    if (suits_gpu && 1e-9 * nanoseconds / threads_ > kSecondsThatRepayGpu)
+      gpu_.start_in_background();
   }
 
   struct Cost {

@@ -13,6 +13,10 @@
 
 namespace windrow {
 
+/// The CPU's work that must lie ahead to repay a GPU. Starting and ending CUDA takes 0.4 to 0.6 s,
+/// and the CPU's early pace is its slowest.
+inline constexpr double kSecondsThatRepayGpu = 0.75;
+
 /// Whether a job's work goes to the GPU at present, and what follows if the GPU fails.
 ///
 /// Under Backend::automatic the CPU starts at once. A job that finds enough work ahead starts CUDA

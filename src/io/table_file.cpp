@@ -280,4 +280,13 @@ void TableFile::fail(std::size_t column, std::string_view message) const {
   fail(fmt::format("column {} ({}): {}", column + 1, text::quote(columns_[column]), message));
 }
 
+void TableFile::explain(const Notices& notices) const {
+  if (doubtful_line_ == 0) return;
+  notices.say(fmt::format("{}:{}: {}", name_, doubtful_line_,
+                          columns_.size() == 1
+                              ? "empty lines are left out. Write NA where a value is missing."
+                              : "lines that begin with # are left out. If this one is a row, put "
+                                "its first cell in quotes."));
+}
+
 }  // namespace windrow

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/notices.hpp"
 #include "io/delimited.hpp"
 #include "io/text_file.hpp"
 
@@ -43,6 +44,8 @@ class TableFile {
   /// The first line so far that was left out but may be a row, or 0: a comment with a cell for each
   /// column, or an empty line before a row of a table of one column.
   [[nodiscard]] std::int64_t doubtful_line() const { return doubtful_line_; }
+  /// Mentions that line, if there is one.
+  void explain(const Notices& notices) const;
   /// Without its quotes and the spaces around it. Valid until the next row.
   [[nodiscard]] std::string_view cell(std::size_t column) const { return cells_[column]; }
   /// As parse_number, but throws Error with the line and column.

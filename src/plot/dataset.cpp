@@ -250,6 +250,7 @@ Dataset read_dataset(TableFile& table, const Roles& roles,
     group.places.push_back(place);
     for (Source& source : group.sources) read_value(table, source, notices);
   }
+  table.explain(notices);
   if (groups_wanted > roles.most_groups) {
     notices.say(fmt::format("Only the first {} of {} curves are drawn. Choose others with --only.",
                             roles.most_groups, groups_wanted));

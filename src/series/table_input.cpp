@@ -168,13 +168,7 @@ TableInput read_table_input(const TableRequest& request, const std::vector<std::
       request.run.on_progress({input.text.size(), 0, input.text.size(), input.rows()});
     }
   }
-  if (file.doubtful_line() > 0) {
-    notices.say(fmt::format("{}:{}: {}", input.name, file.doubtful_line(),
-                            file.columns().size() == 1
-                                ? "empty lines are left out. Write NA where a value is missing."
-                                : "lines that begin with # are left out. If this one is a row, put "
-                                  "its first cell in quotes."));
-  }
+  file.explain(notices);
   return input;
 }
 

@@ -8,9 +8,6 @@
 namespace windrow::simulation {
 namespace {
 
-/// Starting CUDA takes about half a second, during which the CPU goes on.
-constexpr double kSecondsThatRepayGpu = 0.75;
-
 struct FinishedBatch {
   Step step;
   std::uint64_t count = 0;

@@ -11,9 +11,6 @@
 namespace windrow {
 namespace {
 
-/// Starting and ending CUDA takes 0.4 to 0.6 s, and the CPU's early pace is its slowest.
-constexpr double kCudaSeconds = 0.75;
-
 /// The first chunk or two are decoded with cold caches.
 constexpr std::uint64_t kLeastTimedTextBytes = 16 << 20;
 
@@ -35,7 +32,7 @@ void BackEnds::expect(const Input& input, double text_bytes) {
   }
   const double seconds_a_byte =
       1e-9 * static_cast<double>(cpu_nanoseconds_) / static_cast<double>(cpu_text_bytes_);
-  if (text_bytes * seconds_a_byte >= kCudaSeconds * threads_) gpu_.start_in_background();
+  if (text_bytes * seconds_a_byte >= kSecondsThatRepayGpu * threads_) gpu_.start_in_background();
 }
 
 DecodedChunk BackEnds::decode(const RawChunk& chunk, const Input& input, const SumPlan* plan,

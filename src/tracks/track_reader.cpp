@@ -117,6 +117,10 @@ void TrackReader::take_header(const std::vector<std::string>& columns) {
     for (const char* score : {"ihs_std", "nsl_std", "xpehh_std", "xpnsl_std", "share", "h12"}) {
       if (track.name.empty() && place_of(score, columns)) track.name = score;
     }
+    const auto is_h12 = [](const std::string& name) { return name.starts_with("h12."); };
+    if (track.name.empty() && std::count_if(columns.begin(), columns.end(), is_h12) == 1) {
+      track.name = *std::find_if(columns.begin(), columns.end(), is_h12);
+    }
     if (track.name.empty()) refuse("name the column that ranks the candidates, with --by.");
     if (value && statistic_) {
       wanted.column = *value;

@@ -89,6 +89,7 @@ void TrackWriter::write(std::string_view text) {
 void TrackWriter::read(const std::string& path) {
   TableFile table(path);
   state_->reader.read(table);
+  table.explain(Notices(state_->request.on_notice));
 }
 
 CandidateSummary TrackWriter::finish() {

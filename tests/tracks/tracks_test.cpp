@@ -186,6 +186,21 @@ TEST_F(Tracks, SlidingWindowsAndSnpsBecomeHalfOpenLines) {
   EXPECT_EQ(Table::parse(output_of(top + " --join 0")).rows.size(), 4U);
 }
 
+TEST_F(Tracks, DefaultsSuitTheColumnAndRowsLeftOutAreMentioned) {
+  std::ignore = folder.write("t.tsv", tabbed({"chrom start end p h12.A", "a 1 10 0.9 0.8",
+                                              "a 21 30 0.01 0.1", "#a 41 50 0.5 0.5"}));
+  const auto best = [&](const std::string& options) {
+    return Table::parse(output_of("windrow tracks t.tsv " + options)).column("start");
+  };
+  EXPECT_EQ(best("--by p"), Strings{"21"});
+  EXPECT_EQ(best("--top 2%"), Strings{"1"});
+  for (const std::string command : {"tracks", "plot"}) {
+    EXPECT_NE(
+        output_of("windrow " + command + " t.tsv -o out.svg 2>&1").find("t.tsv:4: lines that"),
+        std::string::npos);
+  }
+}
+
 TEST_F(Tracks, ARunWritesWhatItsFinishedTableGives) {
   const std::string scan = "scan in.vcf.gz --pops pops.tsv --stats pi,pbs --step 5kb";
   for (const Strings& job :
