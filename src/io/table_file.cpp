@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -50,6 +51,13 @@ std::size_t filled_width(const std::vector<std::string_view>& cells) {
 
 bool holds_number(std::string_view cell) {
   return !cell.empty() && parse_number(cell);
+}
+
+bool names_a_total(std::string_view cell) {
+  constexpr std::array<std::string_view, 4> kNames{"total", "totals", "total:", "grand total"};
+  return std::any_of(kNames.begin(), kNames.end(), [cell](std::string_view name) {
+    return text::equal_ignoring_case(cell, name);
+  });
 }
 
 }  // namespace
@@ -244,6 +252,7 @@ bool TableFile::next_row() {
               ? "Name every column, row names included, and quote cells that hold the separator."
               : "Write NA in empty cells, and check that the file is complete."));
     }
+    total_line_ = names_a_total(cells_[0]) ? line_ : 0;
     return true;
   }
   return false;
@@ -281,6 +290,11 @@ void TableFile::fail(std::size_t column, std::string_view message) const {
 }
 
 void TableFile::explain(const Notices& notices) const {
+  if (total_line_ > 0) {
+    notices.say(fmt::format(
+        "{}:{}: the last row looks like a total, and is read as data. Remove it if it is one.",
+        name_, total_line_));
+  }
   if (doubtful_line_ == 0) return;
   notices.say(fmt::format("{}:{}: {}", name_, doubtful_line_,
                           columns_.size() == 1

@@ -44,7 +44,7 @@ class TableFile {
   /// The first line so far that was left out but may be a row, or 0: a comment with a cell for each
   /// column, or an empty line before a row of a table of one column.
   [[nodiscard]] std::int64_t doubtful_line() const { return doubtful_line_; }
-  /// Mentions that line, if there is one.
+  /// Mentions that line, and a last row that looks like a spreadsheet's total.
   void explain(const Notices& notices) const;
   /// Without its quotes and the spaces around it. Valid until the next row.
   [[nodiscard]] std::string_view cell(std::size_t column) const { return cells_[column]; }
@@ -77,6 +77,7 @@ class TableFile {
   std::vector<std::string> title_;  ///< The last line above the header that was too narrow for one.
   std::int64_t title_line_ = 0;
   std::int64_t doubtful_line_ = 0;
+  std::int64_t total_line_ = 0;
   std::deque<Line> ahead_;  ///< Read to find the separator, and not yet taken.
   Line taken_;
   std::string joined_;  ///< A record of several lines.

@@ -62,6 +62,19 @@ TEST(TableFile, NotesALineLeftOutThatMayBeARow) {
   }
 }
 
+TEST(TableFile, MentionsALastRowOfTotals) {
+  const auto notices_of = [](const char* text) {
+    std::string said;
+    TableFile table(text, "t");
+    while (table.next_row()) {
+    }
+    table.explain(Notices([&said](std::string_view notice) { said += notice; }));
+    return said;
+  };
+  EXPECT_TRUE(notices_of("a,x\nb,1\nc,2\nTotal,3\n\n").starts_with("t:4: the last row looks like"));
+  EXPECT_EQ(notices_of("a,x\ntotal,1\nc,2\n"), "");
+}
+
 TEST(TableFile, ReadsALongGzippedFile) {
   std::string text = "i\tx\n";
   for (int i = 0; i < 5000; ++i) text += fmt::format("{}\t{}\n", i, i / 4.0);
