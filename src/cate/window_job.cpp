@@ -95,8 +95,8 @@ SegmentSums WindowJob::sum(const SiteBatch& batch) const {
 
 void WindowJob::add(const Window& window) {
   ++windows_;
-  sums_.assign(measure_.terms(), 0);
-  if (!window.marks.empty()) add_between(window.marks[0], window.marks[1], sums_);
+  sums_.resize(measure_.terms());
+  sum_pieces(window.marks, sums_);
   const Gene* gene = rows_.genes.empty() ? nullptr : &rows_.genes[window.row];
   std::string row = gene == nullptr ? fmt::format("{}:{}", window.bounds.first, window.bounds.last)
                                     : gene->name + '\t' + gene->coordinates();

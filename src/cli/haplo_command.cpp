@@ -28,11 +28,8 @@ std::string format_haplotype_summary(const HaplotypeSummary& summary, std::strin
     text += fmt::format(", {} scored, {} NA\n{}Score:    {}", summary.rows - unscored, unscored,
                         format_reasons(summary.unscored), summary.convention);
   }
-  const std::string back_end = summary.gpu_rows == 0 ? "cpu"
-                               : summary.gpu_rows == summary.rows
-                                   ? "cuda"
-                                   : fmt::format("cuda for {} of them", summary.gpu_rows);
-  return text + fmt::format("\nTime:     {}\nBack end: {}\n", format_duration(seconds), back_end);
+  return text + fmt::format("\nTime:     {}\nBack end: {}\n", format_duration(seconds),
+                            format_back_end(summary.gpu_rows, summary.rows));
 }
 
 double parse_score_threshold(const std::string& text) {

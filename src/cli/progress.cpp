@@ -60,4 +60,9 @@ std::string format_count(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string format_back_end(std::uint64_t by_gpu, std::uint64_t total) {
+  if (by_gpu == 0) return "cpu";
+  return by_gpu == total ? "cuda" : fmt::format("cuda for {} of them", by_gpu);
+}
+
 }  // namespace windrow::cli

@@ -22,4 +22,7 @@ std::string format_duration(double seconds);
 /// "1 window" or "2 windows".
 std::string format_count(std::uint64_t count, std::string_view noun);
 
+/// "cpu", "cuda" or "cuda for 12 of them", when the GPU did `by_gpu` of `total`.
+std::string format_back_end(std::uint64_t by_gpu, std::uint64_t total);
+
 }  // namespace windrow::cli

@@ -52,11 +52,8 @@ class SimulateCommand : public Command {
   static void close(Job& job, Text lines, std::uint64_t seed, std::uint64_t by_gpu,
                     std::uint64_t total) {
     job.finish();
-    const std::string back_end = by_gpu == 0       ? "cpu"
-                                 : by_gpu == total ? "cuda"
-                                                   : fmt::format("cuda for {} of them", by_gpu);
     job.report(fmt::format("{}Seed:     {}\nTime:     {}\nBack end: {}\n", lines, seed,
-                           format_duration(job.seconds()), back_end));
+                           format_duration(job.seconds()), format_back_end(by_gpu, total)));
   }
 
   /// Returns false if no trajectories were asked for.

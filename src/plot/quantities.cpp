@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "tracks/extremes.hpp"
 #include "windrow/scan.hpp"
 
 namespace windrow::plotting {
@@ -123,8 +124,8 @@ Quantity quantity_of(std::string_view statistic) {
     quantity.threshold = statistic.ends_with("_std") ? kExtremeScore : 0;
     return quantity;
   }
-  const bool bare = statistic == "p" || statistic == "q";
-  if (bare || statistic.ends_with("_p") || statistic.ends_with("_q")) {
+  if (tracks::is_probability(statistic)) {
+    const bool bare = statistic.size() == 1;
     const bool adjusted = statistic.back() == 'q';
     const Title logarithm = typeset(adjusted ? "−log_10_\u00a0$q$" : "−log_10_\u00a0$p$");
     if (!bare) quantity = quantity_of(statistic.substr(0, statistic.size() - 2));

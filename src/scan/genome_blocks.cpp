@@ -16,6 +16,10 @@ constexpr std::uint64_t kMostBlocks = 10'000'000;
 
 GenomeBlocks::GenomeBlocks(const Jackknife& request, const TableFormat& format)
     : format_(format), in_table_(request.in_table) {
+  for (const Column& column : format.columns) {
+    if (column.statistic->ratio != nullptr) chosen_.push_back(&column);
+  }
+  if (!in_table_) chosen_.resize(std::min(chosen_.size(), kSummaryColumns));
   if (request.block_bp > 0) {
     tilings_ = {{request.block_bp}};
   } else {
@@ -58,24 +62,17 @@ void GenomeBlocks::add_block(Tiling& tiling, const Contig& contig, Interval base
   add_between(output.ledger().at(tiling.done), output.ledger().at(bases.last), sums);
   const WindowSums block{sums.data(), format_.layout, output.callable_bases(contig, bases),
                          format_.listed};
-  if (chosen_.empty()) {
-    for (const Column& column : format_.columns) {
-      if (column.statistic->ratio != nullptr) chosen_.push_back(&column);
-    }
-    if (!in_table_) chosen_.resize(std::min(chosen_.size(), kSummaryColumns));
-  }
   tiling.ratios.resize(chosen_.size());
   for (std::size_t i = 0; i < chosen_.size(); ++i) {
     tiling.ratios[i].push_back(chosen_[i]->statistic->ratio(block, chosen_[i]->unit));
   }
 }
 
-std::vector<ExtraColumn> GenomeBlocks::columns_for(std::span<const Column> columns) {
+std::vector<ExtraColumn> GenomeBlocks::columns() const {
   std::vector<ExtraColumn> extras;
-  for (const Column& column : columns) {
-    if (column.statistic->ratio == nullptr) continue;
+  for (const Column* column : chosen_) {
     for (const char* suffix : {"_se", "_low", "_high"})
-      extras.push_back({std::string(column.statistic->info.name) + suffix, column.population});
+      extras.push_back({std::string(column->statistic->info.name) + suffix, column->population});
   }
   return extras;
 }

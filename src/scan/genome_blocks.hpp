@@ -18,7 +18,7 @@ class GenomeBlocks {
   /// The most intervals unless they go in the table. Each holds 16 bytes for each block.
   static constexpr std::size_t kSummaryColumns = 25;
 
-  /// Keeps a reference to `format`, which may be filled later.
+  /// Keeps a reference to `format`. Its columns are settled; the rest may be filled later.
   GenomeBlocks(const Jackknife& request, const TableFormat& format);
 
   [[nodiscard]] WindowEdges edges() const;
@@ -26,10 +26,10 @@ class GenomeBlocks {
   /// Takes the blocks that are whole by now. They cover `bases` once the contig is complete.
   void advance(const Contig& contig, Interval bases, WindowOutput& output);
 
-  /// The columns that `finish` gives values for: three for each ratio among `columns`.
-  static std::vector<ExtraColumn> columns_for(std::span<const Column> columns);
+  /// The columns that `finish` gives values for: three for each ratio.
+  [[nodiscard]] std::vector<ExtraColumn> columns() const;
 
-  /// Computes the intervals, and returns the values of `columns_for`.
+  /// Computes the intervals, and returns the values of `columns`.
   std::vector<double> finish();
 
   [[nodiscard]] const JackknifeSummary& summary() const { return summary_; }
@@ -50,7 +50,7 @@ class GenomeBlocks {
 
   const TableFormat& format_;
   bool in_table_;
-  std::vector<const Column*> chosen_;  ///< From the first block on.
+  std::vector<const Column*> chosen_;  ///< The ratios that get an interval.
   std::vector<Tiling> tilings_;        ///< From fine to coarse. The first is the best so far.
   JackknifeSummary summary_;
 };

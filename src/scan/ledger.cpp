@@ -1,5 +1,6 @@
 #include "scan/ledger.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "windrow/search.hpp"
@@ -59,6 +60,11 @@ void add_between(const Ledger::Mark& from, const Ledger::Mark& to, std::vector<S
   if (from.page == to.page) return;
   for (std::size_t i = 0; i < sums.size(); ++i)
     sums[i] += to.page->before[i] - from.page->before[i];
+}
+
+void sum_pieces(std::span<const Ledger::Mark> marks, std::vector<Sum>& sums) {
+  std::fill(sums.begin(), sums.end(), 0);
+  for (std::size_t i = 0; i < marks.size(); i += 2) add_between(marks[i], marks[i + 1], sums);
 }
 
 }  // namespace windrow

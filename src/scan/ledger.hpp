@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/fixed_point.hpp"
@@ -70,5 +71,8 @@ class Ledger {
 
 /// Adds the sums between two marks to `sums`.
 void add_between(const Ledger::Mark& from, const Ledger::Mark& to, std::vector<Sum>& sums);
+
+/// Sets `sums` to those of a window, which has two marks for each of its pieces.
+void sum_pieces(std::span<const Ledger::Mark> marks, std::vector<Sum>& sums);
 
 }  // namespace windrow

@@ -48,9 +48,7 @@ NullTable::NullTable(const ScanRequest& request, const TableFormat& format, Thre
 
 void NullTable::add(const Window& window) {
   table_->add(window);
-  std::fill(sums_.begin(), sums_.end(), 0);
-  for (std::size_t mark = 0; mark < window.marks.size(); mark += 2)
-    add_between(window.marks[mark], window.marks[mark + 1], sums_);
+  sum_pieces(window.marks, sums_);
   const WindowSums view{sums_.data(), format_.layout, window.callable_bases, format_.listed};
   for (std::size_t i = 0; i < tested_.size(); ++i) {
     const Column& column = *tested_[i].column;

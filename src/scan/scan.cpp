@@ -104,7 +104,7 @@ class Scan {
     format_.layout = plan_.layout;
     format_.named = std::holds_alternative<RegionWindows>(request.windows);
     format_.long_format = request.long_format;
-    if (request.jackknife.in_table) format_.extras = GenomeBlocks::columns_for(format_.columns);
+    if (request.jackknife.in_table) format_.extras = blocks_.columns();
     require_usage(!request.jackknife.in_table || !format_.extras.empty(),
                   "--jackknife needs pi, dxy, fst or fst_wc among --stats.");
     if (request.null.replicates > 0) null_.emplace(request, format_, pool_, notices_, write);

@@ -79,9 +79,8 @@ TableWriter::Printed TableWriter::print(const Batch& batch) const {
   std::size_t mark = 0;
   auto extra = batch.extras.begin();
   for (const Pending& window : batch.windows) {
-    std::fill(sums.begin(), sums.end(), 0);
-    for (; mark < window.marks_end; mark += 2)
-      add_between(batch.marks[mark], batch.marks[mark + 1], sums);
+    sum_pieces(std::span(batch.marks).subspan(mark, window.marks_end - mark), sums);
+    mark = window.marks_end;
     const WindowSums view{sums.data(), format_.layout, window.callable_bases, format_.listed};
     char* out = cells.data();
     for (std::size_t i = 0; i < columns; ++i) {

@@ -38,10 +38,8 @@ Extreme usual_extreme(std::string_view column) {
              (statistic.size() == stem.size() || statistic[stem.size()] == '_');
     });
   };
-  if (statistic == "p" || statistic == "q" || statistic.ends_with("_p") ||
-      statistic.ends_with("_q") ||
-      is_one_of({"segregating", "pi", "theta_w", "tajima_d", "fu_li", "fay_wu_h", "zeng_e",
-                 "haplotypes", "h2_h1"})) {
+  if (is_probability(statistic) || is_one_of({"segregating", "pi", "theta_w", "tajima_d", "fu_li",
+                                              "fay_wu_h", "zeng_e", "haplotypes", "h2_h1"})) {
     return Extreme::low;
   }
   return is_one_of({"ihs", "nsl", "peak"}) ? Extreme::absolute : Extreme::high;

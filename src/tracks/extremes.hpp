@@ -9,6 +9,12 @@
 /// What makes a value an outlier, for candidate regions and for pictures alike.
 namespace windrow::tracks {
 
+/// Whether a statistic, named without its population, is a p-value or a q-value.
+inline bool is_probability(std::string_view statistic) {
+  return statistic == "p" || statistic == "q" || statistic.ends_with("_p") ||
+         statistic.ends_with("_q");
+}
+
 /// Where a sweep puts the statistic of a column. Never Extreme::usual.
 Extreme usual_extreme(std::string_view column);
 

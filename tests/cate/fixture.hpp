@@ -18,11 +18,6 @@ inline const std::string kGenes =
     "list=universal;EHH FILE path=universal;Hap extract gene list=universal;Extract gene "
     "list=universal;";
 
-/// Lines of words as a table.
-inline std::string tabbed(const Strings& lines) {
-  return replace_all(join(lines, "\n"), " ", "\t") + '\n';
-}
-
 /// Runs `windrow cate` in a fresh folder.
 class CateTest : public ShellTest {
  protected:

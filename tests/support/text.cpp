@@ -38,4 +38,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+std::string tabbed(const Strings& lines) {
+  return replace_all(join(lines, "\n"), " ", "\t") + '\n';
+}
+
 }  // namespace windrow::test

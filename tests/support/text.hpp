@@ -18,4 +18,7 @@ std::string join(const Strings& pieces, std::string_view separator);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+/// Lines of words as a table.
+std::string tabbed(const Strings& lines);
+
 }  // namespace windrow::test

@@ -17,10 +17,6 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-std::string tabbed(const Strings& lines) {
-  return replace_all(join(lines, "\n"), " ", "\t") + "\n";
-}
-
 struct RandomRow {
   std::string contig;
   int start;
