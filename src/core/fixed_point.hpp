@@ -18,6 +18,27 @@ WINDROW_HD Sum to_fixed(double value) {
   return static_cast<Sum>(static_cast<SignedSum>(static_cast<std::int64_t>(value * kFixedOne)));
 }
 
+/// A sum of up to 2^33 fixed-point values from 0 to 1, in two parts that never carry. The threads
+/// of a GPU can therefore add to it at once.
+struct SplitSum {
+  static constexpr unsigned kLowBits = 30;
+
+  std::uint64_t high = 0;
+  std::uint64_t low = 0;
+
+  WINDROW_HD static SplitSum of(Sum value) {
+    const auto narrow = static_cast<std::uint64_t>(value);
+    return {narrow >> kLowBits, narrow % (std::uint64_t{1} << kLowBits)};
+  }
+  WINDROW_HD void operator+=(const SplitSum& more) { *this = {high + more.high, low + more.low}; }
+  /// Adds this to a sum that other threads add to as well.
+  WINDROW_HD void add_to_shared(SplitSum& sum) const {
+    add_shared(sum.high, high);
+    add_shared(sum.low, low);
+  }
+  [[nodiscard]] Sum whole() const { return (Sum{high} << kLowBits) + low; }
+};
+
 /// Returns the double nearest to a sum, as a cast would. A cast calls a slow library function, so
 /// it serves only for sums beyond 2^106.
 inline double nearest_double(SignedSum sum) {

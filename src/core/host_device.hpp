@@ -43,13 +43,25 @@ WINDROW_HD unsigned lowest_bit(std::uint32_t bits) {
 #endif
 }
 
+/// These two do the same for 64 bits.
+WINDROW_HD unsigned count_wide_bits(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return static_cast<unsigned>(std::popcount(bits));
+#endif
+}
+WINDROW_HD unsigned lowest_wide_bit(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return static_cast<unsigned>(std::countr_zero(bits));
+#endif
+}
+
 /// Returns the index of the lowest nonzero byte. `bytes` must not be zero.
 WINDROW_HD unsigned lowest_byte(std::uint64_t bytes) {
-#ifdef __CUDA_ARCH__
-  return (__ffsll(static_cast<long long>(bytes)) - 1) / 8;
-#else
-  return static_cast<unsigned>(std::countr_zero(bytes)) / 8;
-#endif
+  return lowest_wide_bit(bytes) / 8;
 }
 
 WINDROW_HD std::uint32_t reverse_bits(std::uint32_t bits) {

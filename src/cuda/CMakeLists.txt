@@ -9,11 +9,11 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cu)
 if(WINDROW_UNITY)
   # CMake cannot batch CUDA sources. A unit is also a module that the driver loads whole, so those
-  # of series and simulate stay apart from the rest.
+  # of series, simulate and the genotype matrix stay apart from the rest.
   set(rest ${sources})
   set(sources "")
-  set(unit_names series simulate rest)
-  set(unit_patterns "/series_[^/]*$" "/(coalescent|simulate)_[^/]*$" ".")
+  set(unit_names series simulate matrix rest)
+  set(unit_patterns "/series_[^/]*$" "/(coalescent|simulate)_[^/]*$" "/matrix_[^/]*$" ".")
   foreach(name pattern IN ZIP_LISTS unit_names unit_patterns)
     set(members ${rest})
     list(FILTER members INCLUDE REGEX "${pattern}")

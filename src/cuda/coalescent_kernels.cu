@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <functional>
 
 #include "cuda/context.cuh"
 #include "cuda/launch.cuh"
+#include "methods/coalescent/recombining.hpp"
 #include "methods/coalescent/work.hpp"
 
 namespace windrow::coalescent {
@@ -36,6 +38,59 @@ struct Forest {
   double* reals;
   std::uint32_t* words;
 };
+
+/// The same for trees that move, each followed by some spare doubles.
+struct MovingForest {
+  MovingForest(GpuWorkspace& workspace, std::uint32_t leaf_count, std::size_t spare_reals,
+               std::size_t wanted)
+      : leaves(leaf_count), reals_each(MovingMemory::real_count(leaves) + spare_reals) {
+    const std::size_t bytes_each = MovingMemory::node_count(leaves) * sizeof(MovingNode) +
+                                   reals_each * sizeof(double) +
+                                   MovingMemory::word_count(leaves) * sizeof(std::uint32_t);
+    trees = static_cast<unsigned>(std::clamp<std::size_t>(kForestBytes / bytes_each, 1, wanted));
+    first = {workspace.allocate<MovingNode>(MovingMemory::node_count(leaves) * trees),
+             workspace.allocate<double>(reals_each * trees),
+             workspace.allocate<std::uint32_t>(MovingMemory::word_count(leaves) * trees)};
+  }
+
+  __device__ MovingMemory tree(unsigned number) const {
+    return {first.nodes + MovingMemory::node_count(leaves) * number,
+            first.reals + reals_each * number,
+            first.words + MovingMemory::word_count(leaves) * number};
+  }
+  __device__ double* spare(unsigned number) const {
+    return tree(number).reals + MovingMemory::real_count(leaves);
+  }
+
+  std::uint32_t leaves;
+  std::size_t reals_each;
+  unsigned trees;
+  MovingMemory first;
+};
+
+/// A thread takes a replicate.
+__global__ void simulate_recombining_loci(Locus locus, double rho, MovingForest forest,
+                                          ReplicateRange range, Replicate* replicates,
+                                          std::uint32_t* spectra) {
+  if (thread_number() >= forest.trees) return;
+  for (std::size_t i = thread_number(); i < range.count; i += forest.trees) {
+    replicates[i] = simulate_recombining_locus(
+        locus, rho, range.first + i, forest.tree(thread_number()),
+        spectra == nullptr ? nullptr : spectra + i * locus.sample.copies);
+  }
+}
+
+/// A warp takes a replicate. `sums` has a row for each sample.
+__global__ void __launch_bounds__(2 * kLanes, 12)
+    sweep_recombining_replicates(SampleList list, const double* rhos, MovingForest forest,
+                                 ReplicateRange range, SiteSums* sums) {
+  if (warp_number() >= forest.trees) return;
+  for (std::uint32_t i = warp_number(); i < range.count; i += forest.trees) {
+    simulate_recombining_samples(DeviceWarp{}, list, rhos, range.first + i,
+                                 forest.tree(warp_number()), forest.spare(warp_number()), sums + i,
+                                 range.count);
+  }
+}
 
 /// A thread takes a replicate.
 __global__ void simulate_loci(Locus locus, Forest forest, ReplicateRange range,
@@ -77,11 +132,17 @@ Loci simulate_loci_on_gpu(GpuContext& gpu, const LocusWork& work, ReplicateRange
   GpuTask task(gpu);
   GpuWorkspace& workspace = task.workspace;
   const Locus locus = work.view(workspace.upload(work.history));
-  const Forest forest(workspace, locus.model.leaves, 0, range.count);
   auto* replicates = workspace.allocate<Replicate>(range.count);
   auto* spectra = work.spectra ? workspace.allocate<std::uint32_t>(loci.spectra.size()) : nullptr;
-  launch<simulate_loci>(workspace.stream(), {forest.trees, kLanes}, locus, forest, range,
-                        replicates, spectra);
+  if (work.rho > 0) {
+    const MovingForest forest(workspace, locus.model.leaves, 0, range.count);
+    launch<simulate_recombining_loci>(workspace.stream(), {forest.trees, 2 * kLanes}, locus,
+                                      work.rho, forest, range, replicates, spectra);
+  } else {
+    const Forest forest(workspace, locus.model.leaves, 0, range.count);
+    launch<simulate_loci>(workspace.stream(), {forest.trees, kLanes}, locus, forest, range,
+                          replicates, spectra);
+  }
   workspace.download(loci.replicates.data(), replicates, range.count);
   workspace.download(loci.spectra.data(), spectra, loci.spectra.size());
   workspace.wait();
@@ -100,16 +161,28 @@ std::vector<Tails> rank_on_gpu(GpuContext& gpu, const NullWork& work, ReplicateR
       work.view(workspace.upload(*work.history), workspace.upload(work.samples));
   const auto batch = static_cast<std::uint32_t>(
       std::clamp<std::size_t>(kSumBytes / (list.count * sizeof(SiteSums)), 1, range.count));
-  const Forest forest(workspace, list.model.leaves, list.most_sites, batch);
   auto* sums = workspace.allocate<SiteSums>(std::size_t{list.count} * batch);
+  std::function<void(ReplicateRange)> sweep;
+  if (work.rhos.empty()) {
+    sweep = [&, forest = Forest(workspace, list.model.leaves, list.most_sites, batch)](auto part) {
+      launch<sweep_replicates>(workspace.stream(), {std::size_t{forest.trees} * kLanes, 2 * kLanes},
+                               list, forest, part, sums);
+    };
+  } else {
+    sweep = [&, forest = MovingForest(workspace, list.model.leaves, list.most_sites, batch),
+             rhos = workspace.upload(work.rhos)](auto part) {
+      launch<sweep_recombining_replicates>(workspace.stream(),
+                                           {std::size_t{forest.trees} * kLanes, 2 * kLanes}, list,
+                                           rhos, forest, part, sums);
+    };
+  }
   const Probe* probes = workspace.upload(work.probes);
   const std::uint32_t* probe_numbers = workspace.upload(probe_of);
   const double* observed = workspace.upload(work.observed);
   Tails* counted = workspace.upload(tails);
   for (std::uint32_t done = 0; done < range.count; done += batch) {
     const ReplicateRange part{range.first + done, std::min(batch, range.count - done)};
-    launch<sweep_replicates>(workspace.stream(), {std::size_t{forest.trees} * kLanes, 2 * kLanes},
-                             list, forest, part, sums);
+    sweep(part);
     launch<rank_observed>(workspace.stream(), {tails.size(), 2 * kLanes}, probes, probe_numbers,
                           observed, tails.size(), sums, std::size_t{part.count}, counted);
   }

@@ -54,12 +54,20 @@ GpuContext::GpuContext(int device_number)
       lengthy_streams(hardware_queues() - brief_queues()),
       crc_tables(load_text_kernels()) {}
 
+void GpuContext::bind_thread() const {
+  // Each call into CUDA waits for those of the other threads, so none is made in vain.
+  thread_local int bound_device = 0;
+  if (bound_device != device) check(cudaSetDevice(device));
+  bound_device = device;
+}
+
 KeptMemory::KeptMemory(GpuContext& gpu, std::size_t bytes) : spares_(gpu.spare_memory) {
   std::unique_lock lock(spares_.mutex);
   auto spare = spares_.blocks.lower_bound(bytes);
   if (spare == spares_.blocks.end()) {
     lock.unlock();
     // Blocks come in few sizes, so that one which is given back soon fits again.
+    gpu.bind_thread();
     const std::size_t size = std::bit_ceil(std::max(bytes, 8 * kMiB));
     char* memory = nullptr;
     check(cudaMalloc(&memory, size));
@@ -75,10 +83,7 @@ KeptMemory::~KeptMemory() {
 }
 
 WorkspaceLease::WorkspaceLease(GpuContext& gpu) : lease_(gpu.workspaces) {
-  // Each call into CUDA waits for those of the other threads, so none is made in vain.
-  thread_local int bound_device = 0;
-  if (bound_device != gpu.device) check(cudaSetDevice(gpu.device));
-  bound_device = gpu.device;
+  gpu.bind_thread();
   GpuWorkspace& workspace = *lease_;
   workspace.context_ = &gpu;
   for (GpuWorkspace::Slab& slab : workspace.slabs_) slab.used = 0;
@@ -128,10 +133,18 @@ void* GpuWorkspace::allocate_bytes(std::size_t bytes) {
   return slab->memory.get() + slab->used - bytes;
 }
 
+void GpuWorkspace::clear(void* memory, std::size_t bytes) const {
+  if (bytes > 0) check(cudaMemsetAsync(memory, 0, bytes, stream()));
+}
+
+void GpuWorkspace::copy(void* to, const void* from, std::size_t bytes) const {
+  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()));
+}
+
 char* GpuWorkspace::allocate_text(std::size_t bytes) {
   char* text = allocate<char>(bytes);
   if (text != cleared_.data() || bytes > cleared_.size()) {
-    check(cudaMemsetAsync(text, 0, bytes, stream()));
+    clear(text, bytes);
     cleared_ = {text, bytes};
   }
   return text;

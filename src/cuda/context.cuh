@@ -49,6 +49,29 @@ class GpuWorkspace {
     return static_cast<T*>(allocate_bytes(count * sizeof(T)));
   }
 
+  /// Does `allocate`, and queues the clearing of the memory.
+  template <class T>
+  T* allocate_zeros(std::size_t count) {
+    T* memory = allocate<T>(count);
+    clear(memory, count * sizeof(T));
+    return memory;
+  }
+
+  /// Queues the clearing of any device memory.
+  void clear(void* memory, std::size_t bytes) const;
+
+  /// Returns a copy of `count` values on the device, followed by `more` zeros.
+  template <class T>
+  T* extend(const T* values, std::size_t count, std::size_t more) {
+    T* longer = allocate<T>(count + more);
+    copy(longer, values, count * sizeof(T));
+    clear(longer + count, more * sizeof(T));
+    return longer;
+  }
+
+  /// Queues a copy within device memory.
+  void copy(void* to, const void* from, std::size_t bytes) const;
+
   /// Does `allocate` for text that kernels read in whole words. Such reads take in bytes beyond
   /// what has been written and then ignore them, so this memory is cleared when it is first used.
   char* allocate_text(std::size_t bytes);
@@ -64,9 +87,9 @@ class GpuWorkspace {
   /// destroyed at once.
   template <class T>
   T* upload(const std::vector<T>& values) {
-    T* copy = allocate<T>(values.size());
-    upload_bytes(copy, reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
-    return copy;
+    T* uploaded = allocate<T>(values.size());
+    upload_bytes(uploaded, reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+    return uploaded;
   }
 
   /// Queues a copy to the host. `to` is filled by the time that `wait` returns.
@@ -134,7 +157,7 @@ class GpuWorkspace {
 /// is destroyed, it goes back to its context to be used again.
 class KeptMemory {
  public:
-  /// The calling thread must be bound to the GPU. Throws GpuError if there is no room.
+  /// It may bind the calling thread to the GPU. Throws GpuError if there is no room.
   KeptMemory(GpuContext& gpu, std::size_t bytes);
   KeptMemory(const KeptMemory&) = delete;
   KeptMemory& operator=(const KeptMemory&) = delete;
@@ -158,6 +181,9 @@ class GpuContext {
  public:
   /// The calling thread must already be bound to `device_number`.
   explicit GpuContext(int device_number);
+
+  /// Makes this the GPU of the calling thread.
+  void bind_thread() const;
 
   const int device;
   ResourcePool<GpuWorkspace> workspaces;

@@ -1,5 +1,6 @@
 // The order of the GPU's stages in decoding a chunk, with the host's bookkeeping between them.
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,7 +27,9 @@ void download_text(GpuWorkspace& workspace, std::string& to, const char* from, s
 struct CountedLines {
   LineTable table{};
   const std::uint64_t* planes = nullptr;
+  std::optional<SnpTable> snps;
   std::vector<LineReport> reports;
+  std::vector<SnpReport> snp_reports;
   LineCounters counters{};
   IndexRange interior{};
   LaterReports later;
@@ -37,14 +40,16 @@ struct CountedLines {
 /// Queues the counting, whose reports are in `lines` after the workspace's next wait.
 void queue_counting(GpuWorkspace& workspace, const DeviceText& text, const DecodeContext& context,
                     CountedLines& lines) {
-  lines.table = count_lines(workspace, text, context);
-  if (context.rules.planes != PlaneUse::none)
+  if (context.rules.planes == PlaneUse::snps) lines.snps = start_snp_rows(workspace, text, context);
+  lines.table = count_lines(workspace, text, context, lines.snps ? &*lines.snps : nullptr);
+  if (keeps_records_apart(context.rules.planes))
     lines.planes = make_planes(workspace, lines.table, context.planes);
   workspace.download(lines.reports, lines.table.reports, lines.table.lines);
   workspace.download(&lines.counters, lines.table.counters, 1);
 }
 
-/// Queues what depends on the reports: the sites within a longer REF, and the text at both ends.
+/// Queues what depends on the reports: the sites within a longer REF, the last rows of SNPs, and
+/// the text at both ends.
 void queue_ends(GpuWorkspace& workspace, const DeviceText& text, const BlockLayout& layout,
                 CountedLines& lines) {
   DecodedChunk& decoded = lines.decoded;
@@ -61,11 +66,26 @@ void queue_ends(GpuWorkspace& workspace, const DeviceText& text, const BlockLayo
   decoded.declined = !later_sites;
   if (decoded.declined) return;
   lines.later.sites = std::move(*later_sites);
-  if (!lines.later.sites.empty()) count_later_sites(workspace, lines.table, lines.later);
+  const DeviceLaterSites later = count_later_sites(workspace, lines.table, lines.later);
+  if (lines.snps) {
+    finish_snp_rows(workspace, lines.table, later, *lines.snps);
+    lines.planes = reinterpret_cast<const std::uint64_t*>(lines.snps->bits);
+    workspace.download(lines.snp_reports, lines.snps->reports, lines.snps->rows);
+  }
   download_text(workspace, decoded.lead, text.text, begin);
   download_text(workspace, decoded.trail, text.text + end, decoded.text_bytes - end);
   download_text(workspace, lines.names, lines.table.names,
                 std::min(lines.counters.name_bytes, lines.table.name_room));
+}
+
+/// Gives a batch its SNPs and depths. Returns false if the chunk is declined.
+bool add_snps(GpuWorkspace& workspace, const DecodeContext& context, const CountedLines& lines,
+              SiteBatch& batch) {
+  if (!index_snps(lines.snp_reports, context.planes.words(), batch)) return false;
+  const auto may_have_depths = [](const SnpReport& report) { return report.may_have_depths; };
+  return !context.rules.sums_depths ||
+         std::none_of(lines.snp_reports.begin(), lines.snp_reports.end(), may_have_depths) ||
+         sum_depths(workspace, lines.table, *lines.snps, batch);
 }
 
 /// Fills in the interior. Returns false if the chunk is declined.
@@ -75,11 +95,11 @@ bool index_interior(GpuWorkspace& workspace, const DecodeContext& context, Count
   if (decoded.lines == 0) return true;
   std::optional<SiteBatch> batch =
       index_sites(lines.reports, lines.interior, lines.names, context, lines.later);
-  if (!batch) return false;
+  if (!batch || (lines.snps && !add_snps(workspace, context, lines, *batch))) return false;
   const std::size_t rows = lines.reports.size() + lines.later.sites.size();
   batch->device = std::make_unique<CudaRows>(
       workspace, CudaRows::Arrays{lines.table.counts, lines.planes, rows, context.rules.groups,
-                                  context.planes.words()});
+                                  context.planes.words(), lines.snps ? kSnpPlanes : kPlanes});
   decoded.interior = std::move(*batch);
   decoded.working_bytes =
       working_bytes(rows, context) + lines.reports.size() * (sizeof(LineReport) + sizeof(VcfHead));

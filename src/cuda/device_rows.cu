@@ -30,25 +30,21 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 }  // namespace
 
-RowsTask::RowsTask(const DeviceRows& rows)
+RowsTask::RowsTask(const DeviceRows& rows, StreamLease::Length length)
     : arrays(cuda_rows(rows).arrays_),
       workspace(cuda_rows(rows).decoder_ != nullptr ? *cuda_rows(rows).decoder_
                                                     : *lease_.emplace(rows.gpu())),
-      stream(workspace, StreamLease::Length::brief) {}
+      stream(workspace, length) {}
 
 void CudaRows::detach() {
   if (decoder_ == nullptr) return;
   const std::size_t count_bytes = arrays_.rows * arrays_.groups * sizeof(AlleleCounts);
   const std::size_t plane_bytes =
-      arrays_.rows * kPlanes * arrays_.plane_words * sizeof(std::uint64_t);
+      arrays_.rows * arrays_.row_planes * arrays_.plane_words * sizeof(std::uint64_t);
   char* const memory = kept_.emplace(gpu_, count_bytes + plane_bytes).get();
   const RowsTask task(*this);
-  const auto copy = [&](char* to, const void* from, std::size_t bytes) {
-    if (bytes > 0)
-      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, task.workspace.stream()));
-  };
-  copy(memory, arrays_.counts, count_bytes);
-  copy(memory + count_bytes, arrays_.planes, plane_bytes);
+  task.workspace.copy(memory, arrays_.counts, count_bytes);
+  task.workspace.copy(memory + count_bytes, arrays_.planes, plane_bytes);
   task.workspace.wait();
   arrays_.counts = reinterpret_cast<const AlleleCounts*>(memory);
   arrays_.planes = reinterpret_cast<const std::uint64_t*>(memory + count_bytes);
@@ -68,10 +64,10 @@ std::vector<std::uint64_t> CudaRows::gather(Plane plane,
   RowsTask task(*this);
   GpuWorkspace& workspace = task.workspace;
   auto* const gathered = workspace.allocate<std::uint64_t>(total);
-  launch<gather_kernel>(workspace.stream(), {total, kBlockThreads},
-                        arrays_.planes + static_cast<std::size_t>(plane) * words, kPlanes * words,
-                        workspace.upload(std::vector(rows.begin(), rows.end())), words, total,
-                        gathered);
+  launch<gather_kernel>(
+      workspace.stream(), {total, kBlockThreads},
+      arrays_.planes + static_cast<std::size_t>(plane) * words, arrays_.row_planes * words,
+      workspace.upload(std::vector(rows.begin(), rows.end())), words, total, gathered);
   return download_all(task, gathered, total);
 }
 

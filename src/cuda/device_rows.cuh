@@ -19,6 +19,7 @@ class CudaRows final : public DeviceRows {
     std::size_t rows;
     std::size_t groups;
     std::size_t plane_words;  ///< It is 0 if there are no planes.
+    std::size_t row_planes;   ///< The planes of a row, which lie one after another.
   };
 
   /// The arrays are in the memory of `workspace`, which the calling thread holds.
@@ -43,13 +44,20 @@ class CudaRows final : public DeviceRows {
   std::optional<KeptMemory> kept_;
 };
 
-/// A workspace and a stream for brief work on a batch's rows. It takes the decoder's workspace if
+/// A workspace and a stream for work on a batch's rows. It takes the decoder's workspace if
 /// the rows are still there, and otherwise waits for one on their GPU.
 class RowsTask {
   std::optional<WorkspaceLease> lease_;
 
  public:
-  explicit RowsTask(const DeviceRows& rows);
+  explicit RowsTask(const DeviceRows& rows,
+                    StreamLease::Length length = StreamLease::Length::brief);
+
+  /// Uploads a list of rows, which must be those of SNPs.
+  SnpBits snps_at(const std::vector<std::uint32_t>& rows) {
+    return {arrays.planes, workspace.upload(rows), static_cast<std::uint32_t>(rows.size()),
+            static_cast<std::uint32_t>(arrays.plane_words)};
+  }
 
   const CudaRows::Arrays& arrays;
   GpuWorkspace& workspace;

@@ -28,6 +28,12 @@ __global__ void __launch_bounds__(kBlockThreads) count_kernel(LineTable table) {
   }
 }
 
+__global__ void __launch_bounds__(kBlockThreads)
+    count_snps_kernel(LineTable table, const __grid_constant__ SnpTable snps) {
+  for (unsigned line = warp_number(); line < table.lines; line += warp_count())
+    count_line_calls(DeviceWarp(), table, line, warp_tallies(table), PlainSnpRow(snps, line));
+}
+
 /// Takes the lines that the count kernel has listed. Only the first `mergers` warps have room in
 /// `merged`, so only they take the sites of several records.
 __global__ void __launch_bounds__(kBlockThreads)
@@ -53,20 +59,14 @@ __global__ void __launch_bounds__(kBlockThreads)
     fill_other_planes(DeviceWarp(), table, planes, table.other_lines[i]);
 }
 
-/// The rows of `counts` and the entries of `reports` go with `sites`.
-struct LaterJob {
-  const LaterSite* sites;
-  std::uint32_t count;
-  AlleleCounts* counts;
-  SiteReport* reports;
-};
-
+/// `counts` has a row for each of the sites.
 __global__ void __launch_bounds__(kBlockThreads)
-    later_site_kernel(LineTable table, LaterJob job, MergedCall* merged) {
-  for (unsigned i = warp_number(); i < job.count; i += warp_count()) {
-    count_later_site(DeviceWarp(), table, job.sites[i], warp_tallies(table),
+    later_site_kernel(LineTable table, DeviceLaterSites later, AlleleCounts* counts,
+                      MergedCall* merged) {
+  for (unsigned i = warp_number(); i < later.count; i += warp_count()) {
+    count_later_site(DeviceWarp(), table, later.sites[i], warp_tallies(table),
                      merged + std::size_t{warp_number()} * table.samples,
-                     job.counts + std::size_t{i} * table.rules.groups, job.reports[i]);
+                     counts + std::size_t{i} * table.rules.groups, later.reports[i]);
   }
 }
 
@@ -76,15 +76,18 @@ std::size_t tally_bytes_of(const SiteRules& rules) {
 
 /// How many warps merge `sites` sites. Each needs room for every sample.
 std::size_t merging_warps(std::size_t sites, std::size_t samples) {
-  constexpr std::size_t kMergingBytes = 12 << 20;
-  return std::min({sites, std::size_t{2048}, 1 + kMergingBytes / (samples * sizeof(MergedCall))});
+  return warps_with_scratch(sites, samples * sizeof(MergedCall), 12 << 20);
 }
 
 }  // namespace
 
-LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text,
-                      const DecodeContext& context) {
-  const std::size_t lines = text.newline_count == 0 ? 0 : text.newline_count - 1;
+std::size_t warps_with_scratch(std::size_t sites, std::size_t bytes, std::size_t most_bytes) {
+  return std::min({sites, kMostListedWarps, 1 + most_bytes / bytes});
+}
+
+LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text, const DecodeContext& context,
+                      const SnpTable* snps) {
+  const std::size_t lines = text.lines();
   const std::size_t samples = context.samples.size();
   const std::size_t name_room = 4096 + 32 * lines;
   const LineTable table{text.text,
@@ -100,16 +103,19 @@ LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text,
                         workspace.allocate<std::uint32_t>(lines),
                         workspace.allocate<char>(name_room),
                         static_cast<std::uint32_t>(name_room),
-                        workspace.allocate<LineCounters>(1),
+                        workspace.allocate_zeros<LineCounters>(1),
                         workspace.allocate<std::uint32_t>(lines)};
-  check(cudaMemsetAsync(table.counters, 0, sizeof(LineCounters), workspace.stream()));
   launch<head_kernel>(workspace.stream(), {lines, kBlockThreads}, table);
 
   const std::size_t tally_bytes = tally_bytes_of(context.rules);
   const auto warps = static_cast<unsigned>(
       std::min<std::size_t>(kBlockThreads / kLanes, kSharedBytes / tally_bytes));
-  launch<count_kernel>(workspace.stream(), {lines * kLanes, warps * kLanes, warps * tally_bytes},
-                       table);
+  const LaunchShape warp_a_line{lines * kLanes, warps * kLanes, warps * tally_bytes};
+  if (snps != nullptr) {
+    launch<count_snps_kernel>(workspace.stream(), warp_a_line, table, *snps);
+  } else {
+    launch<count_kernel>(workspace.stream(), warp_a_line, table);
+  }
 
   const std::size_t mergers = merging_warps(lines, samples);
   launch<listed_kernel>(
@@ -133,21 +139,20 @@ const std::uint64_t* make_planes(GpuWorkspace& workspace, const LineTable& table
   return bits;
 }
 
-void count_later_sites(GpuWorkspace& workspace, LineTable& table, LaterReports& later) {
+DeviceLaterSites count_later_sites(GpuWorkspace& workspace, LineTable& table, LaterReports& later) {
   const std::size_t count = later.sites.size();
+  if (count == 0) return {};
   const std::size_t line_counts = std::size_t{table.lines} * table.rules.groups;
-  AlleleCounts* counts = workspace.allocate<AlleleCounts>(line_counts + count * table.rules.groups);
-  check(cudaMemcpyAsync(counts, table.counts, line_counts * sizeof(AlleleCounts),
-                        cudaMemcpyDeviceToDevice, workspace.stream()));
-  table.counts = counts;
-  const LaterJob job{workspace.upload(later.sites), static_cast<std::uint32_t>(count),
-                     counts + line_counts, workspace.allocate<SiteReport>(count)};
+  table.counts = workspace.extend(table.counts, line_counts, count * table.rules.groups);
+  const DeviceLaterSites sites{workspace.upload(later.sites), workspace.allocate<SiteReport>(count),
+                               static_cast<std::uint32_t>(count)};
   const std::size_t mergers = merging_warps(count, table.samples);
-  launch<later_site_kernel>(workspace.stream(),
-                            {mergers * kLanes, kLanes, tally_bytes_of(table.rules)}, table, job,
-                            workspace.allocate<MergedCall>(mergers * table.samples));
+  launch<later_site_kernel>(
+      workspace.stream(), {mergers * kLanes, kLanes, tally_bytes_of(table.rules)}, table, sites,
+      table.counts + line_counts, workspace.allocate<MergedCall>(mergers * table.samples));
   later.reports.resize(count);
-  workspace.download(later.reports.data(), job.reports, count);
+  workspace.download(later.reports.data(), sites.reports, count);
+  return sites;
 }
 
 }  // namespace windrow

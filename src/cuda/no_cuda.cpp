@@ -1,8 +1,11 @@
 // The CUDA back end of a build without the CUDA toolkit.
 
 #include "analyses/haplotype/transposed.hpp"
+#include "analyses/ld/decay_bins.hpp"
+#include "analyses/samples/slot_sums.hpp"
 #include "exec/gpu.hpp"
 #include "methods/coalescent/work.hpp"
+#include "methods/matrix/sample_products.hpp"
 #include "methods/simulate/draw_sums.hpp"
 #include "methods/simulate/replicates.hpp"
 #include "methods/sums/batch_sums.hpp"
@@ -56,6 +59,53 @@ void* series::detail::allocate_on_device(std::size_t /*rows*/, std::size_t /*len
 }
 
 void series::detail::FreeOnDevice::operator()(void* /*data*/) const noexcept {}
+
+std::vector<WholeDoseSum> sum_groups_on_gpu(const DeviceRows& /*device*/,
+                                            const std::vector<std::uint32_t>& /*rows*/,
+                                            const std::vector<SampleSlots::Group>& /*groups*/) {
+  refuse();
+}
+
+by_sample::BatchSlotSums by_sample::sum_slots_on_gpu(const DeviceRows& /*device*/,
+                                                     const std::vector<std::uint32_t>& /*rows*/,
+                                                     const SampleSlots& /*samples*/) {
+  refuse();
+}
+
+std::vector<linkage::DecayBin> linkage::sum_decay_on_gpu(const DeviceRows& /*device*/,
+                                                         std::span<const DecayList> /*lists*/,
+                                                         std::uint32_t /*bin_bp*/,
+                                                         std::uint32_t /*bins*/) {
+  refuse();
+}
+
+namespace matrix {
+
+DeviceCodes keep_codes_on_gpu(const DeviceRows& /*device*/,
+                              const std::vector<std::uint32_t>& /*rows*/) {
+  refuse();
+}
+
+DeviceCodes send_codes_to_gpu(GpuContext& /*gpu*/, const std::vector<std::uint64_t>& /*codes*/,
+                              CodeLayout /*layout*/) {
+  refuse();
+}
+
+std::shared_ptr<KeptMemory> make_matrix_on_gpu(GpuContext& /*gpu*/, std::size_t /*side*/) {
+  refuse();
+}
+
+void add_terms_on_gpu(const DeviceCodes& /*codes*/, std::span<const SampleTerm> /*terms*/,
+                      std::span<const KeptMemory* const> /*matrices*/) {
+  refuse();
+}
+
+std::vector<std::uint64_t> read_cells_from_gpu(GpuContext& /*gpu*/, const KeptMemory& /*matrix*/,
+                                               std::size_t /*first*/, std::size_t /*count*/) {
+  refuse();
+}
+
+}  // namespace matrix
 
 namespace coalescent {
 

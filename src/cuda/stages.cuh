@@ -20,6 +20,9 @@ struct DeviceText {
   const char* text;
   const std::uint64_t* newlines;
   std::uint32_t newline_count;
+
+  /// The whole lines, which lie between two newlines.
+  [[nodiscard]] std::uint32_t lines() const { return newline_count == 0 ? 0 : newline_count - 1; }
 };
 
 /// Loads the kernels of `make_text` on the calling thread's GPU, and returns the tables that they
@@ -33,13 +36,35 @@ std::optional<DeviceText> make_text(GpuWorkspace& workspace, char* bytes, bool c
                                     const BlockLayout& layout, std::size_t samples);
 
 /// Queues steps 1 to 3 of source/gpu/lines.hpp, and returns the table whose reports, names and
-/// counts they fill.
-LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text,
-                      const DecodeContext& context);
+/// counts they fill. Unless `snps` is null, they also write its plain rows.
+LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text, const DecodeContext& context,
+                      const SnpTable* snps);
+
+/// The later sites of a chunk and their reports, in device memory.
+struct DeviceLaterSites {
+  const LaterSite* sites = nullptr;
+  SiteReport* reports = nullptr;
+  std::uint32_t count = 0;
+};
 
 /// Queues the counting of `later.sites` (see source/gpu/later_sites.hpp). The table gains their
 /// rows of counts, and `later.reports` is filled by the workspace's next `wait`.
-void count_later_sites(GpuWorkspace& workspace, LineTable& table, LaterReports& later);
+DeviceLaterSites count_later_sites(GpuWorkspace& workspace, LineTable& table, LaterReports& later);
+
+/// Returns how many warps should take `sites` sites, if each needs `bytes` of scratch memory.
+std::size_t warps_with_scratch(std::size_t sites, std::size_t bytes, std::size_t most_bytes);
+
+/// Returns clear rows of SNPs for the lines of a text.
+SnpTable start_snp_rows(GpuWorkspace& workspace, const DeviceText& text,
+                        const DecodeContext& context);
+
+/// Queues the kernels that complete the rows and reports of counted lines and later sites.
+void finish_snp_rows(GpuWorkspace& workspace, const LineTable& table, const DeviceLaterSites& later,
+                     SnpTable& snps);
+
+/// Fills in the depths at the batch's SNPs. It returns false if a depth is not a number.
+bool sum_depths(GpuWorkspace& workspace, const LineTable& table, const SnpTable& snps,
+                SiteBatch& batch);
 
 /// Queues the kernels that make the genotype planes of counted lines, and returns the planes. They
 /// also complete the table's reports.

@@ -36,6 +36,9 @@ void check_current_gpu();
 /// The memory and streams that tasks use on one GPU. It is defined in cuda/context.cuh.
 class GpuContext;
 
+/// Memory on a GPU that outlives a task. It is defined in cuda/context.cuh too.
+class KeptMemory;
+
 /// Returns a context for each GPU that the options choose. Making one takes some tenths of a
 /// second, so they are kept for the life of the process. Throws GpuError.
 std::vector<GpuContext*> start_gpus(const RunOptions& options);

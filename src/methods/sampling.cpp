@@ -43,7 +43,7 @@ void remove_a_copy(std::span<double> spectrum) {
   const auto n = static_cast<int>(spectrum.size()) - 1;
   const double share = 1.0 / n;
   double* const cells = spectrum.data();
-  for (int j = 0; j < n; ++j) cells[j] = (cells[j] * (n - j) + cells[j + 1] * (j + 1)) * share;
+  for (int j = 0; j < n; ++j) cells[j] = cell_without_a_copy(cells, j, n, share);
 }
 
 }  // namespace windrow

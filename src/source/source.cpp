@@ -151,10 +151,7 @@ void Source::use_index(InputFile& file, const std::string& path) {
 
 bool Source::suits_gpu(const Inputs& inputs) const {
   const InputFile& file = *inputs.front()->file;
-  const auto fits = [](const auto& input) {
-    const SiteRules& rules = input->context.rules;
-    return rules.groups <= kGpuGroups && rules.planes != PlaneUse::snps;
-  };
+  const auto fits = [](const auto& input) { return input->context.rules.groups <= kGpuGroups; };
   // Text would cross the bus more slowly than the CPU counts it.
   return may_use_gpu_ && file.header.format == InputFormat::vcf &&
          std::all_of(inputs.begin(), inputs.end(), fits) &&
@@ -261,8 +258,7 @@ void Source::explain_back_end(const Inputs& inputs) {
   if (executor_.gpu_is_demanded() && may_use_gpu_ && !suits_gpu(inputs)) {
     notices_.say_once(
         "not for the GPU",
-        fmt::format("{} is read on the CPU: the GPU takes VCF of up to {} populations, for "
-                    "commands other than samples, kinship, roh, pca and ld.",
+        fmt::format("{} is read on the CPU: the GPU takes VCF of up to {} populations.",
                     inputs.front()->name(), kGpuGroups));
   }
   executor_.explain_gpu_failure(notices_);

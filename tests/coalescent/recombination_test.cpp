@@ -9,8 +9,9 @@
 #include "coalescent/fixture.hpp"
 #include "methods/coalescent/demography.hpp"
 #include "methods/coalescent/expectations.hpp"
-#include "methods/coalescent/moving_tree.hpp"
+#include "methods/coalescent/recombining.hpp"
 #include "support/gpu.hpp"
+#include "support/host_warp.hpp"
 
 namespace windrow::test {
 namespace {
@@ -41,6 +42,19 @@ TEST(ClosedForm, IsTwoOverIForAConstantSize) {
   }
 }
 
+struct MemoryForTree {
+  explicit MemoryForTree(std::uint32_t leaves)
+      : nodes(coalescent::MovingMemory::node_count(leaves)),
+        reals(coalescent::MovingMemory::real_count(leaves), -1),
+        words(coalescent::MovingMemory::word_count(leaves)),
+        view{nodes.data(), reals.data(), words.data()} {}
+
+  std::vector<coalescent::MovingNode> nodes;
+  std::vector<double> reals;
+  std::vector<std::uint32_t> words;
+  coalescent::MovingMemory view;
+};
+
 TEST(MovingTree, KeepsTheExpectedSpectrumOfItsHistoryAlongTheSequence) {
   constexpr std::uint32_t kCopies = 50;
   const coalescent::Demography sizes(test_data_path("sizes.tsv"));
@@ -48,23 +62,56 @@ TEST(MovingTree, KeepsTheExpectedSpectrumOfItsHistoryAlongTheSequence) {
   const std::vector<double> expected = lengths_in_closed_form(history, kCopies);
   EXPECT_NEAR(coalescent::expected_tree_length(history, kCopies),
               std::accumulate(expected.begin(), expected.end(), 0.0), 1e-9);
-  coalescent::MovingTree tree(history, kCopies);
-  std::vector<double> lengths;
-  tree.start(1, 0);
-  tree.move_to(200'000, lengths);
+  const MemoryForTree memory(kCopies);
+  coalescent::MovingTree tree(coalescent::Solo{}, {1, kCopies, history.data()}, memory.view);
+  tree.start(0);
+  const double* const lengths = tree.move_to(200'000);
   for (std::uint32_t i = 1; i < kCopies; ++i) EXPECT_NEAR(lengths[i] / expected[i], 1, 0.05) << i;
 }
 
 TEST(MovingTree, StopsOnTheWayChangeNothing) {
   const coalescent::Demography constant("");
-  coalescent::MovingTree tree(constant.of("", ""), 30);
-  std::vector<double> direct;
-  std::vector<double> stopping;
-  tree.start(5, 3);
-  tree.move_to(40, direct);
-  tree.start(5, 3);
-  for (int position = 1; position <= 40; ++position) tree.move_to(position, stopping);
-  EXPECT_EQ(stopping, direct);
+  const MemoryForTree memory(30);
+  coalescent::MovingTree tree(coalescent::Solo{}, {5, 30, constant.of("", "").data()}, memory.view);
+  const auto lengths_at = [&](double position) {
+    const double* const lengths = tree.move_to(position);
+    return std::vector(lengths, lengths + 31);
+  };
+  tree.start(3);
+  const std::vector<double> direct = lengths_at(40);
+  tree.start(3);
+  for (int position = 1; position < 40; ++position) lengths_at(position);
+  EXPECT_EQ(lengths_at(40), direct);
+}
+
+TEST(MovingTree, AWarpGivesTheSumsOfOneThread) {
+  const coalescent::Demography sizes(test_data_path("sizes.tsv"));
+  for (const std::uint32_t leaves : {5U, 72U, 288U}) {
+    const std::vector<coalescent::Sample> samples{
+        {leaves, 3}, {leaves, 70}, {leaves - 3, 41}, {leaves - 1, 5}, {leaves - 1, 9}};
+    const std::vector<double> rhos{2, 2, 2, 15, 15};
+    const coalescent::SampleList list{{9, leaves, sizes.of("", "").data()}, samples.data(), 5, 70};
+    const MemoryForTree memory(leaves);
+    std::vector<double> shares(70);
+    for (std::uint32_t replicate = 0; replicate < 2; ++replicate) {
+      std::vector<coalescent::SiteSums> sums(samples.size());
+      const auto simulate = [&](auto warp) {
+        coalescent::simulate_recombining_samples(warp, list, rhos.data(), replicate, memory.view,
+                                                 shares.data(), sums.data(), 1);
+      };
+      const auto outcome = [&] {
+        std::vector<double> numbers = memory.reals;
+        for (const auto& one : sums)
+          numbers.insert(numbers.end(), {one.differences, one.derived, one.singletons});
+        return numbers;
+      };
+      simulate(coalescent::Solo{});
+      const std::vector<double> expected = outcome();
+      sums.assign(sums.size(), {});
+      run_warp(replicate == 0, simulate);
+      EXPECT_EQ(outcome(), expected) << leaves;
+    }
+  }
 }
 
 class RecombinationProgram : public ShellTest {
@@ -97,8 +144,9 @@ TEST_F(RecombinationProgram, NothingButTheModelAndTheWindowChangesAP) {
 
 TEST_F(RecombinationProgram, AGpuChangesNothing) {
   REQUIRE_GPU();
-  for (const std::string& job :
-       {std::string(kScan), std::string(kSimulate) + "--theta 5 --length 10kb "}) {
+  for (const std::string& job : {std::string(kScan), std::string(kScan) + "--window 50kb ",
+                                 std::string(kSimulate) + "--theta 5 --length 10kb ",
+                                 std::string(kSimulate) + "-S 9 --length 50kb --spectrum "}) {
     const std::string command = job + "--demography 8000 --recombination 1e-8 --backend ";
     EXPECT_EQ(output_of(command + "cuda"), output_of(command + "cpu"));
   }

@@ -123,6 +123,35 @@ TEST(Warps, CrcSeesAChangeInAnyByte) {
   }
 }
 
+/// Completes the rows of a batch's SNPs, as a GPU does. Returns false if the chunk is declined.
+bool add_snps_with_warps(const LineTable& table, SnpTable snps, const LaterReports& later,
+                         bool falling, SiteBatch& batch) {
+  snps.later_sites = later.sites.data();
+  snps.later_reports = later.reports.data();
+  snps.rows = table.lines + static_cast<std::uint32_t>(later.sites.size());
+  std::vector<MergedSample> merged(table.samples);
+  for (std::uint32_t row = 0; row < snps.rows; ++row) {
+    if (!report_snp_row(table, snps, row)) continue;
+    run_warp(falling,
+             [&](HostWarp warp) { fill_other_snp_row(warp, table, snps, row, merged.data()); });
+  }
+  if (!index_snps({snps.reports, snps.rows}, snps.half_words / 2, batch)) return false;
+  batch.depths.resize(batch.snps.words * kSamplesPerPlaneWord);
+  std::vector<std::uint8_t> is_known(table.samples, 1);
+  for (const Snp& snp : batch.snps.snps) {
+    const std::uint32_t row = batch.sites[snp.site].row;
+    const std::uint32_t* bits = snps.copies_of(row);
+    for (auto* words : {&batch.snps.copies, &batch.snps.marks}) {
+      for (std::size_t i = 0; i < batch.snps.words; ++i, bits += 2)
+        words->push_back(bits[0] | std::uint64_t{bits[1]} << 32);
+    }
+    run_warp(falling, [&](HostWarp warp) {
+      EXPECT_TRUE(add_depths_of_row(warp, table, snps, row, batch.depths.data(), is_known.data()));
+    });
+  }
+  return true;
+}
+
 /// The interior of `text`, or none if it is declined.
 std::optional<SiteBatch> decode_with_warps(std::string_view records, const DecodeContext& context,
                                            bool falling) {
@@ -155,9 +184,18 @@ std::optional<SiteBatch> decode_with_warps(std::string_view records, const Decod
   std::vector<CallTally> tallies(context.rules.groups + 1);
   std::vector<MergedCall> merged(context.samples.size());
   for (std::uint32_t line = 0; line < lines; ++line) read_line_head(table, line);
+  const bool has_snps = context.rules.planes == PlaneUse::snps;
+  const std::size_t half_words = 2 * context.planes.words();
+  std::vector<SnpReport> snp_reports(10 * std::size_t{lines});  // Later sites have rows too.
+  std::vector<std::uint32_t> snp_bits(snp_reports.size() * kSnpPlanes * half_words);
+  const SnpTable snps{context.planes.slot_of.data(),
+                      context.group_sizes[0] + context.group_sizes[1],
+                      static_cast<std::uint32_t>(half_words), snp_bits.data(), snp_reports.data()};
   run_warp(falling, [&](HostWarp warp) {
-    for (std::uint32_t line = 0; line < lines; ++line)
-      count_line_calls(warp, table, line, tallies.data());
+    for (std::uint32_t line = 0; line < lines; ++line) {
+      has_snps ? count_line_calls(warp, table, line, tallies.data(), PlainSnpRow(snps, line))
+               : count_line_calls(warp, table, line, tallies.data());
+    }
     warp.sync();
     for (std::uint32_t i = 0; i < counters.other_lines; ++i)
       count_other_line(warp, table, other_lines[i], tallies.data());
@@ -165,9 +203,8 @@ std::optional<SiteBatch> decode_with_warps(std::string_view records, const Decod
       count_shared_site(warp, table, shared_sites[i], tallies.data(), merged.data());
     }
   });
-  const std::size_t half_words = 2 * context.planes.words();
   std::vector<std::uint32_t> bits(lines * kPlanes * half_words, ~0U);
-  if (context.rules.planes != PlaneUse::none) {
+  if (keeps_records_apart(context.rules.planes)) {
     const PlaneTable planes{context.planes.slot_of.data(), context.planes.sample_at.data(),
                             static_cast<std::uint32_t>(half_words), bits.data()};
     run_warp(falling, [&](HostWarp warp) {
@@ -188,10 +225,11 @@ std::optional<SiteBatch> decode_with_warps(std::string_view records, const Decod
                        &later_counts[i * context.rules.groups], later.reports[i]);
     }
   });
-  counts.insert(counts.end(), later_counts.begin(), later_counts.end());
   std::optional<SiteBatch> batch = index_sites(reports, interior, names, context, later);
   if (!batch) return batch;
   batch->counts = counts;
+  batch->counts.insert(batch->counts.end(), later_counts.begin(), later_counts.end());
+  if (has_snps && !add_snps_with_warps(table, snps, later, falling, *batch)) return std::nullopt;
   for (std::size_t i = 0; i < bits.size(); i += 2) {
     batch->planes[i / half_words % kPlanes].push_back(bits[i] | std::uint64_t{bits[i + 1]} << 32);
   }
@@ -247,6 +285,24 @@ std::vector<std::vector<std::uint64_t>> planes_of(const SiteBatch& batch,
   return rows;
 }
 
+/// Lists each SNP with its bits, and then the depths.
+std::vector<std::vector<std::uint64_t>> snps_of(const SiteBatch& batch) {
+  std::vector<std::vector<std::uint64_t>> rows;
+  for (std::size_t i = 0; i < batch.snps.size(); ++i) {
+    const Snp& snp = batch.snps.snps[i];
+    auto& row = rows.emplace_back(std::vector<std::uint64_t>{
+        static_cast<std::uint64_t>(snp.position), static_cast<std::uint64_t>(snp.sum.dose),
+        snp.sum.called, snp.site, snp.unphased, snp.counted, snp.has_marks});
+    for (const auto bits : {batch.snps.copies_of(i), batch.snps.marks_of(i)})
+      row.insert(row.end(), bits.begin(), bits.end());
+  }
+  for (std::size_t slot = 0; slot < batch.depths.size(); ++slot) {
+    const DepthSum& depth = batch.depths[slot];
+    if (depth.snps > 0) rows.push_back({slot, depth.reads, depth.snps});
+  }
+  return rows;
+}
+
 /// Returns false if the warps leave the records to the CPU.
 bool expect_as_cpu(const std::string& records, const DecodeContext& context, bool falling) {
   const DecodedChunk expected =
@@ -258,6 +314,7 @@ bool expect_as_cpu(const std::string& records, const DecodeContext& context, boo
   const SiteBatch& batch = expected.interior;
   EXPECT_EQ(flattened(*found, 3), flattened(batch, 3));
   EXPECT_EQ(planes_of(*found, context), planes_of(batch, context));
+  EXPECT_EQ(snps_of(*found), snps_of(batch));
   EXPECT_EQ(found->tally.by_status, batch.tally.by_status);
   EXPECT_EQ(found->tally.masked_calls, batch.tally.masked_calls);
   EXPECT_EQ(found->tally.failed_calls, batch.tally.failed_calls);
@@ -380,6 +437,45 @@ TEST(Warps, CountOverlappingRecordsAsTheCpuOrDeclineRareOnes) {
                                 margin("last", shape.samples);
     const bool counted = expect_as_cpu(records, context, seed % 2 == 0);
     EXPECT_TRUE(counted || rare);
+  }
+}
+
+TEST(Warps, MakeTheSameRowsOfSnpsAsTheCpu) {
+  const PositionRules positions;
+  for (std::uint64_t seed = 0; seed < 48; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const bool messy = seed % 3 != 0;
+    const VcfShape shape{.samples = seed % 8 == 0 ? 300 : random.pick({2, 5, 9, 70}),
+                         .contig_bp = 60,
+                         .mean_gap_bp = 3,
+                         .layout = seed % 11 == 10 ? Layout::all_sites : Layout::snps,
+                         .ploidy = seed % 16 == 13 ? 0 : 2,
+                         .missing_calls = messy ? 0.15 : 0,
+                         .half_calls = messy ? 0.1 : 0,
+                         .extra_alleles = 0.3,
+                         .split_sites = 0.2,
+                         .skipped_records = 0.1,
+                         .rich_format = messy ? 0.5 : 0};
+    const CallerHabits habits{.snp_runs = 0.3,
+                              .runs_overlap = true,
+                              .repeated_sites = messy ? 0.2 : 0,
+                              .spanning_deletions = 0.3,
+                              .sample_filters = messy ? 0.2 : 0,
+                              .haploid_samples = seed % 3 == 2 ? 0.2 : 0};
+    DecodeContext context = context_of(shape.samples, positions);
+    choose_rules(seed, context);
+    context.planes = PlaneLayout(context.group_of, 2);
+    context.rules.planes = PlaneUse::snps;
+    context.rules.sums_depths = true;
+    context.rules.ignores_haploids = seed % 2 == 1;
+    std::string records = margin("first", shape.samples) +
+                          records_of(with_habits(random_vcf(shape, random), habits, random)) +
+                          margin("last", shape.samples);
+    if (seed % 9 < 4) records = replace_all(records, "/", "|");
+    if (seed % 9 > 5) records = replace_all(records, "|", "/");
+    if (seed % 10 == 3) records = replace_all(records, "\n", "\r\n");
+    EXPECT_TRUE(expect_as_cpu(records, context, seed % 4 < 2) || shape.ploidy == 0);
   }
 }
 

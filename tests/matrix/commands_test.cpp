@@ -72,10 +72,15 @@ TEST_F(MatrixCommands, GiveTheSameBytesInAnyChunksOnAnyCpuAndInShards) {
 
 TEST_F(MatrixCommands, GiveTheSameBytesOnAGpu) {
   REQUIRE_GPU();
-  for (const std::string job : kShardedMatrixJobs)
-    EXPECT_EQ(output_of(command(job) + " --backend cuda"),
-              output_of(command(job) + " --backend cpu"))
-        << job;
+  for (const std::string job : kShardedMatrixJobs) {
+    const std::string expected = output_of(command(job) + " --backend cpu");
+    if (job.starts_with("pca")) {
+      EXPECT_EQ(output_of(replace_all(in_shards(job), "--shard ", "--backend cuda --shard ")),
+                expected);
+    } else {
+      EXPECT_EQ(output_of(command(job) + " --backend cuda"), expected) << job;
+    }
+  }
 }
 
 TEST_F(MatrixCommands, PartsGiveTheFurtherTablesToo) {

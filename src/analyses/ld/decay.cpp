@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
+#include "analyses/ld/decay_bins.hpp"
 #include "analyses/ld/ld.hpp"
 #include "analyses/ld/mean_r2.hpp"
 #include "analyses/ld/pair_analysis.hpp"
+#include "engine/matrix/group_sums.hpp"
 #include "io/table_output.hpp"
 
 namespace windrow::linkage {
@@ -126,6 +129,85 @@ class Decay final : public PairAnalysis {
     return found;
   }
 
+  /// Returns a flag for each SNP of a batch, which is 1 if all that it reaches is in the batch.
+  [[nodiscard]] std::vector<std::uint8_t> find_inner(const SnpBatch& batch) const {
+    const std::vector<Snp>& snps = batch.rows.snps;
+    std::vector<std::uint8_t> is_inner(snps.size());
+    for (const SnpBatch::ContigSnps& on_contig : batch.runs) {
+      Interval inner{1, limits::kPosition};
+      if (on_contig.number == 0)
+        inner.first = snps[on_contig.begin].position + request_.max_distance_bp;
+      if (on_contig.number + 1 == batch.sites.runs.size())
+        inner.last = snps[on_contig.end - 1].position - request_.max_distance_bp;
+      for (std::size_t snp = on_contig.begin; snp < on_contig.end; ++snp)
+        is_inner[snp] = snps[snp].position >= inner.first && snps[snp].position <= inner.last;
+    }
+    return is_inner;
+  }
+
+  /// Lists each population's common SNPs, and counts the inner ones in `found`.
+  [[nodiscard]] std::vector<DecayList> list_common(const SnpBatch& batch, bool phased,
+                                                   InnerSnps& found) const {
+    const std::vector<SampleSlots::Group>& groups = samples().groups;
+    const std::vector<std::uint32_t> numbers =
+        batch.choose([&](std::size_t snp) { return may_be_common(batch, snp); });
+    const std::vector<std::uint32_t> rows = batch.sites.rows_of_snps(numbers);
+    const std::vector<WholeDoseSum> sums = sum_groups_on_gpu(*batch.device(), rows, groups);
+    std::vector<DecayList> lists;
+    std::vector<std::uint8_t> is_counted(numbers.size());
+    std::vector<std::int64_t> positions;
+    for (const SampleSlots::Group& group : groups) {
+      DecayList list{{static_cast<std::uint32_t>(group.first_word), group.samples, phased}};
+      std::size_t inner = 0;
+      std::size_t next = 0;
+      for (const SnpBatch::ContigSnps& on_contig : batch.runs) {
+        positions.clear();
+        for (; next < numbers.size() && numbers[next] < on_contig.end; ++next) {
+          if (!sums[next * groups.size() + lists.size()].as_real().is_common(request_.min_maf))
+            continue;
+          const Snp& snp = batch.rows.snps[numbers[next]];
+          const std::uint8_t is_inner = found.is_inner[numbers[next]];
+          list.pairs.rows.push_back(rows[next]);
+          list.pairs.has_marks |= snp.has_marks;
+          list.snps.push_back({static_cast<std::uint32_t>(snp.position), is_inner});
+          positions.push_back(snp.position);
+          inner += is_inner;
+          is_counted[next] |= is_inner;
+        }
+        list.pairs.add_ends(positions, request_.max_distance_bp);
+      }
+      found.common_in.push_back(inner);
+      lists.push_back(std::move(list));
+    }
+    found.common = static_cast<std::size_t>(std::count(is_counted.begin(), is_counted.end(), 1));
+    return lists;
+  }
+
+  [[nodiscard]] InnerSnps sum_on_gpu(const SnpBatch& batch, bool phased) const override {
+    // Every batch brings all its bins back, and the kernel's distances have 32 bits.
+    constexpr std::int64_t kMostBins = 1'000'000;
+    const std::int64_t bins = (request_.max_distance_bp - 1) / request_.bin_bp + 1;
+    if (bins * std::ssize(populations()) > kMostBins ||
+        request_.max_distance_bp > std::numeric_limits<std::int32_t>::max()) {
+      return {};
+    }
+    InnerSnps found{find_inner(batch)};
+    if (std::count(found.is_inner.begin(), found.is_inner.end(), 1) == 0) return {};
+    const std::vector<DecayBin> sums = sum_decay_on_gpu(
+        *batch.device(), list_common(batch, phased, found),
+        static_cast<std::uint32_t>(std::min(request_.bin_bp, request_.max_distance_bp)),
+        static_cast<std::uint32_t>(bins));
+    Bins by_population(populations().size());
+    auto sum = sums.begin();
+    for (std::vector<MeanR2>& own : by_population) {
+      for (; std::ssize(own) < bins; ++sum) own.push_back({sum->r2.whole(), sum->pairs});
+      while (!own.empty() && own.back().pairs == 0) own.pop_back();
+    }
+    found.merge = [self = self_, more = std::move(by_population)] { self->state_.add(more); };
+    return found;
+  }
+
+  Decay* const self_ = this;
   TableSink& sink_;
   DecayState state_;
   OrderedTasks<Bins> tasks_;

@@ -55,29 +55,44 @@ PairAnalysis::PairAnalysis(Run& run, const LdRequest& request, std::string comma
                 undecided_.push_back(std::move(stretch));
               }),
       common_in_(populations().size()) {
-  summary_.phased = request.phased;
+  known_phase_ = summary_.phased = request.phased;
+  for (const SampleSlots::Group& group : samples().groups)
+    fewest_samples_ = std::min(fewest_samples_, group.samples);
 }
 
-SnpAnalysis::BatchResult PairAnalysis::process(const SnpBatch& batch) const {
-  Common found;
-  found.snps = batch.rows.size();
+void PairAnalysis::find_unphased(const SnpBatch& batch, Common& found) const {
   for (const SnpBatch::ContigSnps& on_contig : batch.runs) {
-    std::vector<SnpRows>& rows = found.by_run.emplace_back(on_contig.number, 0).second;
-    std::vector<std::uint32_t> sites;
-    for (std::size_t population = 0; population < populations().size(); ++population) {
-      rows.push_back(batch.common_snps(on_contig, samples(), population, request_.min_maf));
-      for (const Snp& snp : rows.back().snps) sites.push_back(snp.site);
-    }
-    std::sort(sites.begin(), sites.end());
-    found.common +=
-        static_cast<std::size_t>(std::unique(sites.begin(), sites.end()) - sites.begin());
-    for (std::size_t snp = on_contig.begin; snp < on_contig.end && found.unphased.empty(); ++snp) {
+    for (std::size_t snp = on_contig.begin; snp < on_contig.end; ++snp) {
       const Snp& facts = batch.rows.snps[snp];
       if (facts.unphased == PlaneLayout::kNone) continue;
       found.first_unphased = snp;
       found.unphased = fmt::format("at {}:{}, sample {}", on_contig.contig, facts.position,
                                    text::quote(samples().name_at(facts.unphased)));
+      return;
     }
+  }
+}
+
+SnpAnalysis::BatchResult PairAnalysis::process(const SnpBatch& given) const {
+  Common found;
+  found.snps = given.rows.size();
+  find_unphased(given, found);
+  if (const std::optional<bool> phased = known_phase_; phased && given.device() != nullptr)
+    found.inner = sum_on_gpu(given, *phased);
+  const std::vector<std::uint8_t> is_inner = std::move(found.inner.is_inner);
+  const SnpBatch batch = given.on_host([&](std::size_t snp) {
+    return (is_inner.empty() || is_inner[snp] == 0) && may_be_common(given, snp);
+  });
+  for (const SnpBatch::ContigSnps& on_contig : batch.runs) {
+    std::vector<SnpRows>& rows = found.by_run.emplace_back(on_contig.number, 0).second;
+    std::vector<std::uint32_t> sites;
+    for (std::size_t population = 0; population < populations().size(); ++population) {
+      rows.push_back(batch.common_snps(on_contig, population, request_.min_maf));
+      for (const Snp& snp : rows.back().snps) sites.push_back(snp.site);
+    }
+    std::sort(sites.begin(), sites.end());
+    found.common +=
+        static_cast<std::size_t>(std::unique(sites.begin(), sites.end()) - sites.begin());
   }
   return {[self = self_, common = std::move(found)] { self->merge(common); }};
 }
@@ -95,7 +110,10 @@ void PairAnalysis::merge(const Common& common) {
         common.unphased,
         request_.phased ? "--phased needs the phase" : "the first SNPs were phased"));
   }
-  common_ += common.common;
+  common_ += common.common + common.inner.common;
+  for (std::size_t population = 0; population < common.inner.common_in.size(); ++population)
+    common_in_[population] += common.inner.common_in[population];
+  common.inner.merge();
   for (const auto& [number, rows] : common.by_run) {
     for (std::size_t population = 0; population < rows.size(); ++population)
       common_in_[population] += rows[population].size();
@@ -104,7 +122,7 @@ void PairAnalysis::merge(const Common& common) {
 }
 
 void PairAnalysis::decide(bool phased) {
-  summary_.phased = phased;
+  known_phase_ = summary_.phased = phased;
   for (matrix::Stretch& stretch : std::exchange(undecided_, {})) take(std::move(stretch));
 }
 
@@ -139,7 +157,7 @@ void PairAnalysis::keep_to(const Shard& shard, Interval span) {
   SnpAnalysis::keep_to(shard, span);
   if (summary_.phased) return;
   Run whole(request_.source.inputs, shards::for_preview(run().executor.options()));
-  summary_.phased = PhaseFinder(whole, request_).find();
+  known_phase_ = summary_.phased = PhaseFinder(whole, request_).find();
 }
 
 ShardFindings PairAnalysis::save(shards::PartWriter& /*part*/) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +29,24 @@ class PairAnalysis : public SnpAnalysis {
 
   /// Gets each stretch in order, on the calling thread, once the phase is decided.
   virtual void take(matrix::Stretch stretch) = 0;
+
+  /// SNPs of a batch whose pairs a GPU has summed, and which are therefore to be in no stretch.
+  struct InnerSnps {
+    std::vector<std::uint8_t> is_inner{};  ///< For each SNP of the batch, or none if none is.
+    std::size_t common = 0;                ///< Those that are common in some population.
+    std::vector<std::size_t> common_in{};  ///< For each population, or none.
+    std::function<void()> merge = [] {};   ///< Adds their pairs, on the calling thread.
+  };
+
+  /// Runs on a worker, for a batch whose bits are on a GPU, once the phase is decided.
+  [[nodiscard]] virtual InnerSnps sum_on_gpu(const SnpBatch& /*batch*/, bool /*phased*/) const {
+    return {};
+  }
+
+  /// Whether a SNP of a batch may be common in any population.
+  [[nodiscard]] bool may_be_common(const SnpBatch& batch, std::size_t snp) const {
+    return batch.may_be_common(snp, fewest_samples_, request_.min_maf);
+  }
 
   /// Is called once, as soon as it is known whether the run is phased.
   virtual void decide(bool phased);
@@ -56,9 +77,11 @@ class PairAnalysis : public SnpAnalysis {
     /// The number of the first SNP with an unphased heterozygote, and the words that say where.
     std::size_t first_unphased = 0;
     std::string unphased;
+    InnerSnps inner;
   };
 
-  [[nodiscard]] BatchResult process(const SnpBatch& batch) const final;
+  [[nodiscard]] BatchResult process(const SnpBatch& given) const final;
+  void find_unphased(const SnpBatch& batch, Common& found) const;
   void merge(const Common& common);
 
   PairAnalysis* const self_ = this;
@@ -66,6 +89,9 @@ class PairAnalysis : public SnpAnalysis {
   matrix::Kernels kernels_ = matrix::chosen_kernels();
   matrix::StretchCutter cutter_;
   std::vector<matrix::Stretch> undecided_;
+  std::uint32_t fewest_samples_ = ~0U;  ///< In a population.
+  /// A copy of MatrixSummary::phased for the workers. Until they see it, they leave all to the CPU.
+  std::atomic<std::optional<bool>> known_phase_;
   std::uint64_t snps_ = 0;
   std::uint64_t common_ = 0;
   std::vector<std::uint64_t> common_in_;  ///< For each population.

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "analyses/pca/vectors.hpp"
+#include "core/numbers_below.hpp"
 #include "io/table_output.hpp"
 
 namespace windrow::components {
@@ -19,6 +21,7 @@ Components::Components(std::size_t words, std::size_t memory_bytes, PcaTables ta
       // it decides the order of the sums.
       block_snps_(std::clamp<std::size_t>((1 << 21) / words / 32 * 32, 256, 2048)),
       open_{words},
+      memory_bytes_(memory_bytes),
       blocks_(memory_bytes),
       making_(pool, ThreadPool::Priority::urgent) {}
 
@@ -31,13 +34,59 @@ void Components::add(std::size_t contig, const SnpRows& rows, std::size_t snp) {
   if (open_.size() == block_snps_) close_block();
 }
 
+void Components::allow_gpus(Executor& executor, std::size_t samples) {
+  if (!matrix::SampleProducts::can_hold(samples) ||
+      samples * samples * sizeof(double) > memory_bytes_) {
+    return;
+  }
+  executor_ = &executor;
+  gram_ = std::make_unique<GramMatrix>(samples, open_.words, pool_);
+}
+
+std::function<void()> Components::prepare(const SnpBatch& batch,
+                                          std::span<const std::uint32_t> snps) {
+  // The loadings need Z again.
+  if (!gram_ || tables_.loadings != nullptr) return {};
+  return [this, addition = gram_->prepare(batch, snps)]() mutable {
+    snps_ += addition.codes.layout.snps;
+    gram_->add(std::move(addition));
+  };
+}
+
+void Components::divide_blocks() {
+  const auto prepare_block = [this](std::size_t number) -> std::optional<GramMatrix::Addition> {
+    DoseMatrix spare;
+    const DoseMatrix& block = blocks_.read(number, spare);
+    if (!block.polyploids.empty()) return std::nullopt;
+    return executor_->try_on_gpu([&](GpuContext& gpu) { return gram_->prepare(gpu, block); });
+  };
+  if (gram_ && executor_->gpus() > 0) {
+    std::uint32_t number = 0;
+    map_in_order(pool_, blocks_.size(), prepare_block,
+                 [&](std::optional<GramMatrix::Addition> addition) {
+                   addition ? gram_->add(std::move(*addition)) : cpu_blocks_.push_back(number);
+                   ++number;
+                 });
+  } else {
+    cpu_blocks_ = numbers_below(blocks_.size());
+  }
+  if (has_gram()) squares_ = gram_->finish();
+  for (const std::uint32_t number : cpu_blocks_) squares_ += blocks_.squares_of(number);
+}
+
 void Components::find(std::size_t samples, std::size_t wanted, const RunOptions& run,
                       MatrixSummary& summary) {
   if (open_.size() > 0) close_block();
   while (!making_.empty()) blocks_.add(making_.pop());
+  divide_blocks();
   components_ = std::min<std::size_t>({wanted, snps_, samples - 1});
   found_ = matrix::leading_eigenpairs(samples, components_, kVectors,
                                       [&](auto in, auto out) { multiply(in, out, run); });
+  while (has_gram() && found_.values.size() > 1 &&
+         found_.values.back() < GramMatrix::kRoundingNoise * found_.values.front()) {
+    found_.values.pop_back();
+    found_.vectors.pop_back();
+  }
   explain_components(Notices(run.on_notice));
   for (std::size_t number = 0; number < found_.values.size(); ++number)
     summary.explained.push_back(explained(number));
@@ -51,7 +100,7 @@ void Components::write(const SampleLabels& samples, std::span<const std::string>
 }
 
 double Components::explained(std::size_t number) const {
-  return found_.values[number] * static_cast<double>(snps_) / blocks_.squares;
+  return found_.values[number] * static_cast<double>(snps_) / squares_;
 }
 
 void Components::close_block() {
@@ -68,12 +117,13 @@ void Components::multiply(std::span<const double> in, std::span<double> out,
   std::vector<double> by_slot(in.begin(), in.end());
   by_slot.resize(slots() * kVectors);
   // It is not known how many passes there will be, so each has a progress of its own.
-  Progress progress{.bytes_total = blocks_.size()};
+  Progress progress{.bytes_total = cpu_blocks_.size()};
+  if (has_gram()) gram_->multiply(in, out);
   map_in_order(
-      pool_, blocks_.size(),
+      pool_, cpu_blocks_.size(),
       [&](std::size_t number) {
         DoseMatrix spare;
-        const DoseMatrix& block = blocks_.read(number, spare);
+        const DoseMatrix& block = blocks_.read(cpu_blocks_[number], spare);
         std::vector<double> sums(by_slot.size());
         block.add_transposed_times(block.times(by_slot, kernels_), sums, kernels_);
         return sums;
@@ -87,7 +137,7 @@ void Components::multiply(std::span<const double> in, std::span<double> out,
 }
 
 void Components::explain_components(const Notices& notices) const {
-  if (blocks_.squares < 1e-9 || found_.values.empty()) {
+  if (squares_ < 1e-9 || found_.values.empty()) {
     throw Error(
         "all samples have the same calls at every common SNP, so there are no components. Check "
         "that the samples are not copies of one.");

@@ -2,12 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "analyses/pca/dose_blocks.hpp"
+#include "analyses/pca/gram_matrix.hpp"
 #include "core/notices.hpp"
+#include "exec/executor.hpp"
 #include "exec/thread_pool.hpp"
 #include "io/table_sink.hpp"
 #include "methods/matrix/linear_algebra.hpp"
@@ -38,6 +42,14 @@ class Components {
   /// Adds a SNP, which lies on the contig of that number.
   void add(std::size_t contig, const SnpRows& rows, std::size_t snp);
 
+  /// Lets the GPUs of `executor` sum ZᵀZ, if it fits. The components then differ from the CPU's in
+  /// their last digits. It must be called before any SNP is added.
+  void allow_gpus(Executor& executor, std::size_t samples);
+
+  /// Does what CommonSnpAnalysis::process_on_gpu does.
+  [[nodiscard]] std::function<void()> prepare(const SnpBatch& batch,
+                                              std::span<const std::uint32_t> snps);
+
   /// Finds up to `wanted` components, of at least one SNP, and enters their shares of the variance
   /// in `summary`. Throws Error if the samples do not differ.
   void find(std::size_t samples, std::size_t wanted, const RunOptions& run, MatrixSummary& summary);
@@ -55,6 +67,9 @@ class Components {
   [[nodiscard]] std::size_t slots() const { return open_.words * kSamplesPerPlaneWord; }
   [[nodiscard]] double explained(std::size_t number) const;
   void close_block();
+  /// Has the GPUs take the blocks that they can, and lists the others in `cpu_blocks_`.
+  void divide_blocks();
+  [[nodiscard]] bool has_gram() const { return gram_ && !gram_->empty(); }
   void multiply(std::span<const double> in, std::span<double> out, const RunOptions& run);
   void explain_components(const Notices& notices) const;
   [[nodiscard]] SchemaPtr with_components(std::vector<TableField> fields) const;
@@ -69,7 +84,12 @@ class Components {
   SnpRows open_;  ///< The SNPs of the next block.
   std::uint64_t snps_ = 0;
   std::vector<Label> labels_;
+  std::size_t memory_bytes_;
   DoseBlocks blocks_;
+  Executor* executor_ = nullptr;
+  std::unique_ptr<GramMatrix> gram_;
+  std::vector<std::uint32_t> cpu_blocks_;  ///< The numbers of the blocks that are not in `gram_`.
+  double squares_ = 0;                     ///< The sum of the squared entries of Z.
   std::size_t components_ = 0;
   matrix::Eigenpairs found_;
   OrderedTasks<DoseMatrix> making_;

@@ -18,7 +18,6 @@ class DoseBlocks {
   [[nodiscard]] std::size_t size() const { return blocks_.size(); }
 
   void add(DoseMatrix doses) {
-    squares += doses.squares;
     Block& block = blocks_.emplace_back();
     block.doses = std::move(doses);
     block.is_spilled = block.doses.bytes() > room_;
@@ -40,7 +39,10 @@ class DoseBlocks {
     return spare;
   }
 
-  double squares = 0;  ///< The sum of the squared entries.
+  /// Returns the sum of a block's squared entries.
+  [[nodiscard]] double squares_of(std::size_t number) const {
+    return blocks_[number].doses.squares;
+  }
 
  private:
   struct Block {

@@ -32,8 +32,7 @@ DoseMatrix::DoseMatrix(const SnpRows& snps, bool standardises)
     double squared_doses = sum.dose;
     for (std::size_t word = 0; word < snps.words; ++word) {
       const std::uint64_t twos = dose_two_in(copies[word]);
-      codes[word * rows() + snp] =
-          dose_one_in(copies[word]) | twos << 1 | (marks.empty() ? 0 : 3 * missing_in(marks[word]));
+      codes[word * rows() + snp] = dose_codes(copies[word], marks.empty() ? 0 : marks[word]);
       if (twos != 0) squared_doses += 2 * std::popcount(twos);
     }
     for (const PolyploidCall& call : snps.polyploids_of(snp))

@@ -24,6 +24,9 @@ class Pca final : public PcaAnalysis {
         has_loadings_(tables.loadings != nullptr),
         components_(samples().words(), request.memory_bytes, tables, pool()) {
     saved_.rows.words = samples().words();
+    // Pruning leaves few SNPs. Their components are the same bytes on every machine, as those of a
+    // study must be.
+    if (!request.prune) components_.allow_gpus(run.executor, samples().size());
   }
 
   void finish() override {
@@ -48,6 +51,11 @@ class Pca final : public PcaAnalysis {
     saved_.rows.append(rows, snp, snp + 1);
   }
 
+  [[nodiscard]] std::function<void()> process_on_gpu(
+      const SnpBatch& batch, std::span<const std::uint32_t> common) const override {
+    return is_shard() ? nullptr : self_->components_.prepare(batch, common);
+  }
+
   [[nodiscard]] SampleLabels labels() const {
     SampleLabels labels{samples().names, {}, samples_with_calls()};
     for (const std::uint32_t population : samples().population_of)
@@ -55,6 +63,7 @@ class Pca final : public PcaAnalysis {
     return labels;
   }
 
+  Pca* const self_ = this;
   bool has_loadings_;
   Components components_;
   SavedSnps saved_;

@@ -74,7 +74,8 @@ void explain_few_snps(const SiteAccount& account, const Notices& notices) {
 }
 
 /// If the counts of all pairs fit in memory, it adds each block of SNPs to them as it comes.
-/// Otherwise the blocks wait in a file, which it reads once for each band of samples.
+/// Otherwise the blocks wait in a file, which it reads once for each band of samples. In the first
+/// case a GPU also sums the SNPs that it has decoded, and its sums are added at the end.
 class Kinship final : public SnpAnalysis {
  public:
   Kinship(Run& run, const KinshipRequest& request, TableSink& sink, TableSink* unrelated)
@@ -85,6 +86,7 @@ class Kinship final : public SnpAnalysis {
         unrelated_(unrelated),
         totals_(samples().size()),
         spills_(band_end(0, true) < samples().size()),
+        on_gpus_(samples().words(), pool()),
         blocks_(pool(), ThreadPool::Priority::urgent) {
     if (!spills_) start_band(0, samples().size());
   }
@@ -132,7 +134,17 @@ class Kinship final : public SnpAnalysis {
                     samples().size(), limits::kShardedKinshipSamples));
   }
 
-  [[nodiscard]] BatchResult process(const SnpBatch& batch) const override {
+  [[nodiscard]] BatchResult process(const SnpBatch& given) const override {
+    if (given.device() != nullptr && !spills_ && matrix::SampleProducts::can_hold(totals_.size())) {
+      return {[self = self_, addition = on_gpus_.prepare(
+                                 matrix::keep_codes_on_gpu(*given.device(), given.device_rows()),
+                                 kinship_terms(given.has_marks()))]() mutable {
+        check_snps_for_kinship(self->snps_ += addition.codes.layout.snps);
+        self->has_gpu_sums_ = true;
+        self->on_gpus_.add(std::move(addition));
+      }};
+    }
+    const SnpBatch batch = given.on_host();
     return {
         [self = self_, snps = batch.rows.size(),
          coded = CodedSnps(batch.rows, samples().size(), kernels_)] { self->merge(coded, snps); }};
@@ -196,6 +208,13 @@ class Kinship final : public SnpAnalysis {
                 [&](std::size_t strip) { band_[strip].add(block, has_missing_, kernels_); });
   }
 
+  void take_gpu_sums() {
+    on_gpus_.finish();
+    has_missing_ |= has_missing_calls(on_gpus_);
+    for_each_on(pool(), band_.size(),
+                [&](std::size_t strip) { band_[strip].add(on_gpus_, has_missing_, totals_); });
+  }
+
   void read(std::size_t sample, std::vector<PairCounts>& pairs) const {
     band_[(sample - band_first_) / PairStrip::kSamples].read(
         sample, static_cast<std::uint32_t>(snps_), totals_, pairs);
@@ -205,6 +224,7 @@ class Kinship final : public SnpAnalysis {
   void for_each_band(const std::function<void(std::size_t, std::size_t)>& visit) {
     close_block();
     take_block();
+    if (has_gpu_sums_) take_gpu_sums();
     const std::size_t count = samples().size();
     if (!spills_) return visit(0, count);
     const auto& on_progress = run().executor.options().on_progress;
@@ -241,6 +261,8 @@ class Kinship final : public SnpAnalysis {
   std::vector<SpilledBlock> spilled_;
   std::size_t band_first_ = 0;
   std::vector<PairStrip> band_;
+  matrix::SampleProducts on_gpus_;
+  bool has_gpu_sums_ = false;
   OrderedTasks<SampleBlock> blocks_;
 };
 

@@ -10,7 +10,26 @@ namespace {
 
 constexpr std::size_t kCodesInWord = kSamplesPerPlaneWord;
 
+/// The matrices that a GPU sums.
+enum GpuSum : std::uint8_t { kDoses, kHetHet, kHetMissing, kMissingHet, kMissingMissing, kGpuSums };
+
 }  // namespace
+
+std::vector<matrix::SampleTerm> kinship_terms(bool has_missing) {
+  using enum matrix::Operand;
+  std::vector<matrix::SampleTerm> terms{{dose_or_missing, dose_or_missing, kDoses},
+                                        {heterozygous, heterozygous, kHetHet}};
+  if (has_missing) {
+    terms.insert(terms.end(), {{heterozygous, missing, kHetMissing},
+                               {missing, heterozygous, kMissingHet},
+                               {missing, missing, kMissingMissing}});
+  }
+  return terms;
+}
+
+bool has_missing_calls(const matrix::SampleProducts& products) {
+  return products.has(kMissingMissing);
+}
 
 CodedSnps::CodedSnps(const SnpRows& rows, std::size_t samples, const matrix::Kernels& kernels) {
   // The pairs within a list of this length cost about as much as a row of bits.
@@ -111,10 +130,46 @@ void SpilledBlock::read(const SpillFile& file, SampleBlock& block) const {
 PairStrip::PairStrip(std::size_t first, std::size_t slots)
     : first_(first), rows_(std::min(kSamples, slots - first)), columns_(slots - first) {}
 
-void PairStrip::add(const SampleBlock& block, bool has_missing, const matrix::Kernels& kernels) {
+void PairStrip::make_room(bool has_missing) {
   for (auto* counts : {&het_het_, &rare_unusual_}) counts->resize(rows_ * columns_);
   for (auto* counts : {&het_missing_, &missing_het_, &missing_missing_})
     counts->resize(has_missing ? rows_ * columns_ : 0);
+}
+
+void PairStrip::add(const matrix::SampleProducts& products, bool has_missing,
+                    std::span<CodeTotals> totals) {
+  make_room(has_missing);
+  std::array<std::vector<std::uint64_t>, kGpuSums> sums;
+  for (std::size_t i = 0; i < (has_missing ? kGpuSums : kHetMissing); ++i)
+    sums.at(i) = products.read(i, first_, rows_);
+  for (std::size_t row = 0; row < rows_ && first_ + row < totals.size(); ++row) {
+    for (std::size_t column = row; column < columns_; ++column) {
+      const std::size_t from = row * products.side() + first_ + column;
+      const std::size_t cell = row * columns_ + column;
+      // Only a rare homozygote counts twice in the doses, so the pairs without one add 1 each.
+      std::uint64_t ones = 0;
+      const auto take = [&](GpuSum sum, std::vector<std::uint32_t>& counts) {
+        if (counts.empty()) return 0U;
+        ones += sums.at(sum)[from];
+        counts[cell] += static_cast<std::uint32_t>(sums.at(sum)[from]);
+        return static_cast<std::uint32_t>(sums.at(sum)[from]);
+      };
+      const std::uint32_t heterozygous = take(kHetHet, het_het_);
+      const std::uint32_t missing = take(kMissingMissing, missing_missing_);
+      take(kHetMissing, het_missing_);
+      take(kMissingHet, missing_het_);
+      const std::uint64_t with_rare = (sums[kDoses][from] - ones) / 2;
+      rare_unusual_[cell] += static_cast<std::uint32_t>(with_rare);
+      if (column != row) continue;
+      totals[first_ + row][kHeterozygote] += heterozygous;
+      totals[first_ + row][kRareHomozygote] += static_cast<std::uint32_t>(with_rare / 2);
+      totals[first_ + row][kMissing] += missing;
+    }
+  }
+}
+
+void PairStrip::add(const SampleBlock& block, bool has_missing, const matrix::Kernels& kernels) {
+  make_room(has_missing);
   constexpr std::size_t kRows = matrix::BitPanels::kRows;
   const matrix::PanelPairs pairs{first_ / kRows, rows_ / kRows, first_ / kRows, columns_ / kRows};
   const auto count = [&](const auto& left, const auto& right, std::vector<std::uint32_t>& counts) {

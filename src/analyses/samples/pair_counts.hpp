@@ -15,6 +15,7 @@
 
 #include "io/spill_file.hpp"
 #include "methods/matrix/kernels.hpp"
+#include "methods/matrix/sample_products.hpp"
 #include "source/records/snp_rows.hpp"
 
 namespace windrow::by_sample {
@@ -79,6 +80,13 @@ class SpilledBlock {
   std::array<SpillFile::Place<std::uint32_t>, 3> lists_;
 };
 
+/// Returns the products that a GPU must sum for some SNPs. It does not turn them, which changes no
+/// result, so there the rare homozygote is that of dose 2.
+std::vector<matrix::SampleTerm> kinship_terms(bool has_missing);
+
+/// Whether any of those terms was for missing calls.
+bool has_missing_calls(const matrix::SampleProducts& products);
+
 /// The counts of some consecutive samples with all later ones.
 class PairStrip {
  public:
@@ -95,12 +103,16 @@ class PairStrip {
   /// `has_missing` must be true if the block has a missing call.
   void add(const SampleBlock& block, bool has_missing, const matrix::Kernels& kernels);
 
+  /// Adds its part of what `kinship_terms` have summed, and adds to its own samples' `totals`.
+  void add(const matrix::SampleProducts& products, bool has_missing, std::span<CodeTotals> totals);
+
   /// Gives the counts of one of its samples with each later one. There have been `snps` in all, and
   /// `totals` has an entry for each sample.
   void read(std::size_t sample, std::uint32_t snps, std::span<const CodeTotals> totals,
             std::vector<PairCounts>& pairs) const;
 
  private:
+  void make_room(bool has_missing);
   template <bool kHasMissing>
   void add_lists(const SampleBlock& block);
 

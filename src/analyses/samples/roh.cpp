@@ -179,7 +179,8 @@ class Roh final : public SnpAnalysis {
     return informative;
   }
 
-  [[nodiscard]] BatchResult process(const SnpBatch& batch) const override {
+  [[nodiscard]] BatchResult process(const SnpBatch& given) const override {
+    const SnpBatch batch = given.on_host();
     std::vector<std::pair<std::size_t, SnpRows>> by_run;
     for (const SnpBatch::ContigSnps& on_contig : batch.runs) {
       SnpRows& rows = by_run.emplace_back(on_contig.number, SnpRows{batch.rows.words}).second;

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "analyses/samples/samples.hpp"
+#include "analyses/samples/slot_sums.hpp"
 #include "core/not_available.hpp"
 #include "core/suggest.hpp"
 #include "engine/matrix/snp_analysis.hpp"
@@ -101,30 +102,17 @@ void write_samples(const SamplesState& state, TableSink& sink, ThreadPool& pool,
 /// Credits each of a SNP's two bases that has only one copy to the sample that holds it.
 void add_singletons(const SnpRows& rows, std::size_t snp, const SampleSlots& samples,
                     std::vector<SampleSums>& by_slot) {
-  const DoseSum& sum = rows.snps[snp].sum;
-  const auto copies = rows.copies_of(snp);
-  const auto marks = rows.marks_of(snp);
-  std::size_t credited = samples.slots();
-  for (const bool counted : {true, false}) {
-    // Even in a haploid, one copy is a dose of no more than 2.
-    if ((counted ? sum.dose : 2.0 * sum.called - sum.dose) > 2) continue;
-    unsigned total = 0;
-    std::size_t holder = 0;
-    const auto add = [&](std::size_t slot, unsigned own) {
-      if (own == 0 || samples.sample_at[slot] == PlaneLayout::kNone) return;
-      total += own;
-      holder = slot;
-    };
-    for (std::size_t word = 0; word < rows.words; ++word) {
-      std::uint64_t bits = counted ? copies[word] : ~copies[word];
-      if (!marks.empty()) bits &= ~(marks[word] | 2 * missing_in(marks[word]));
-      for (const std::uint64_t copy : {bits, bits >> 1})
-        for_each_slot(word, copy & kFirstBits, [&](std::size_t slot) { add(slot, 1); });
+  const auto find = [&](bool counted) {
+    BaseCopies found = find_copies(rows.copies_of(snp).data(), rows.marks_of(snp).data(),
+                                   samples.occupied.data(), rows.words, counted);
+    for (const PolyploidCall& call : rows.polyploids_of(snp)) {
+      const unsigned own = counted ? call.counted : call.ploidy - call.counted;
+      if (own > 0) found = {found.total + own, call.slot};
     }
-    for (const PolyploidCall& call : rows.polyploids_of(snp))
-      add(call.slot, counted ? call.counted : call.ploidy - call.counted);
-    if (total == 1 && std::exchange(credited, holder) != holder) ++by_slot[holder].singletons;
-  }
+    return found;
+  };
+  for_each_singleton(rows.snps[snp].sum, find,
+                     [&](std::size_t slot) { ++by_slot[slot].singletons; });
 }
 
 class SampleStatistics final : public SnpAnalysis {
@@ -158,8 +146,7 @@ class SampleStatistics final : public SnpAnalysis {
   Sum add_snp(const SnpRows& rows, std::size_t snp, const SampleSlots::Group& group,
               std::vector<SampleSums>& by_slot) const {
     const DoseSum sum = samples().sum_in(group, rows, snp);
-    const double n = 2.0 * sum.called;
-    const Sum expected = sum.varies() ? to_fixed(2 * sum.dose * (n - sum.dose) / (n * (n - 1))) : 0;
+    const Sum expected = expected_heterozygosity(sum);
     const auto copies = rows.copies_of(snp);
     const auto marks = rows.marks_of(snp);
     const std::size_t end = group.first_word + group.words;
@@ -191,14 +178,36 @@ class SampleStatistics final : public SnpAnalysis {
         "diploids, so it is far below 0 in an outbred polyploid.");
   }
 
+  /// These two fill `by_slot`, and return what `add_snp` does for each population, summed.
+  std::vector<Sum> sum_on_cpu(const SnpRows& rows, std::vector<SampleSums>& by_slot) const {
+    std::vector<Sum> expected(samples().groups.size());
+    for (std::size_t snp = 0; snp < rows.size(); ++snp) {
+      for (std::size_t population = 0; population < expected.size(); ++population)
+        expected[population] += add_snp(rows, snp, samples().groups[population], by_slot);
+      add_singletons(rows, snp, samples(), by_slot);
+    }
+    return expected;
+  }
+  std::vector<Sum> sum_on_gpu(const SnpBatch& batch, std::vector<SampleSums>& by_slot) const {
+    const BatchSlotSums found = sum_slots_on_gpu(*batch.device(), batch.device_rows(), samples());
+    for (std::size_t slot = 0; slot < by_slot.size(); ++slot) {
+      const SlotSums& own = found.by_slot[slot];
+      by_slot[slot] = {0 - own.expected_where_missing.whole(),
+                       own.missing,
+                       own.heterozygous,
+                       own.singletons,
+                       {}};
+    }
+    std::vector<Sum> expected;
+    expected.reserve(found.expected.size());
+    for (const SplitSum& sum : found.expected) expected.push_back(sum.whole());
+    return expected;
+  }
+
   [[nodiscard]] BatchResult process(const SnpBatch& batch) const override {
     std::vector<SampleSums> by_slot(samples().slots());
-    std::vector<Sum> expected(samples().groups.size());
-    for (std::size_t snp = 0; snp < batch.rows.size(); ++snp) {
-      for (std::size_t population = 0; population < expected.size(); ++population)
-        expected[population] += add_snp(batch.rows, snp, samples().groups[population], by_slot);
-      add_singletons(batch.rows, snp, samples(), by_slot);
-    }
+    const std::vector<Sum> expected =
+        batch.device() != nullptr ? sum_on_gpu(batch, by_slot) : sum_on_cpu(batch.rows, by_slot);
     for (std::size_t sample = 0; sample < samples().size(); ++sample)
       by_slot[samples().slot_of[sample]].expected += expected[samples().population_of[sample]];
     for (std::size_t slot = 0; slot < batch.depths.size(); ++slot)

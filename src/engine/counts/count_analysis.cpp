@@ -69,6 +69,7 @@ Contribution CountAnalysis::contribute(SiteBatch batch) const {
   Drops drops;
   Counted counted = count(batch, drops);
   if (selection().reference() == nullptr) batch = {std::move(batch.runs), {}, {}, batch.tally};
+  if (batch.device) batch.counts = std::exchange(batch.device, nullptr)->counts();
   return {[self = self_, drops, merge = std::move(counted.merge),
            kept = std::make_shared<SiteBatch>(std::move(batch))] {
             self->enter(*kept, drops);

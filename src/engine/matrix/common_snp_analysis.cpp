@@ -19,11 +19,25 @@ CommonSnpAnalysis::CommonSnpAnalysis(Run& run, const CountSource& source, std::s
                   });
 }
 
-SnpAnalysis::BatchResult CommonSnpAnalysis::process(const SnpBatch& batch) const {
+SnpAnalysis::BatchResult CommonSnpAnalysis::process(const SnpBatch& given) const {
+  const auto is_common = [&](std::size_t snp) {
+    return given.rows.snps[snp].sum.is_common(min_maf_);
+  };
+  if (given.device() != nullptr && !pruner_) {
+    const std::vector<std::uint32_t> common = given.choose(is_common);
+    if (common.empty()) return {[] {}};
+    if (std::function<void()> add = process_on_gpu(given, common)) {
+      return {[self = self_, snps = common.size(), add_snps = std::move(add)] {
+        self->kept_ += snps;
+        add_snps();
+      }};
+    }
+  }
+  const SnpBatch batch = given.on_host(is_common);
   std::vector<std::pair<std::size_t, SnpRows>> by_run;
   by_run.reserve(batch.runs.size());
   for (const SnpBatch::ContigSnps& on_contig : batch.runs)
-    by_run.emplace_back(on_contig.number, batch.common_snps(on_contig, samples(), 0, min_maf_));
+    by_run.emplace_back(on_contig.number, batch.common_snps(on_contig, 0, min_maf_));
   return {[self = self_, pieces = std::move(by_run)]() mutable {
     for (auto& piece : pieces) self->merge(self->contig_of(piece.first), std::move(piece.second));
   }};

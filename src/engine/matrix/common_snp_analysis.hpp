@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "engine/matrix/snp_analysis.hpp"
@@ -27,11 +29,19 @@ class CommonSnpAnalysis : public SnpAnalysis {
   /// Gets each of those SNPs in order, on the calling thread.
   virtual void take(std::size_t contig, const SnpRows& rows, std::size_t snp) = 0;
 
+  /// May take the place of `take` for a batch whose bits are on a GPU, if nothing is pruned. It
+  /// runs on a worker, and gets the numbers of the common SNPs. It returns what is to add them on
+  /// the calling thread, or nothing if they are to go to `take`.
+  [[nodiscard]] virtual std::function<void()> process_on_gpu(
+      const SnpBatch& /*batch*/, std::span<const std::uint32_t> /*common*/) const {
+    return {};
+  }
+
   /// Hands over the last SNPs. Unless this is a shard, it throws Error if there have been none.
   SiteAccount end_common_snps();
 
  private:
-  [[nodiscard]] BatchResult process(const SnpBatch& batch) const final;
+  [[nodiscard]] BatchResult process(const SnpBatch& given) const final;
   void merge(std::size_t contig, SnpRows rows);
   void keep(std::size_t contig, const SnpRows& rows, std::size_t snp);
 

@@ -18,7 +18,7 @@ constexpr std::uint32_t kNoSlot = PlaneLayout::kNone;
 }  // namespace
 
 SampleSlots::SampleSlots(const DecodeContext& first)
-    : sample_at(first.planes.sample_at.size(), kNoSlot) {
+    : sample_at(first.planes.sample_at.size(), kNoSlot), occupied(first.planes.words()) {
   const PlaneLayout& layout = first.planes;
   for (std::size_t column = 0; column < first.samples.size(); ++column) {
     const std::uint32_t slot = layout.slot_of[column];
@@ -27,6 +27,7 @@ SampleSlots::SampleSlots(const DecodeContext& first)
     names.push_back(first.samples[column]);
     population_of.push_back(first.group_of[column]);
     slot_of.push_back(slot);
+    set_bits_at(occupied, slot, 3);
   }
   const std::size_t count = layout.first_word.size() - 1;
   for (std::size_t group = 0; group < count; ++group) {

@@ -49,6 +49,7 @@ class SampleSlots {
   std::vector<std::uint32_t> slot_of;
 
   std::vector<std::uint32_t> sample_at;  ///< For each slot, or PlaneLayout::kNone.
+  std::vector<std::uint64_t> occupied;   ///< A row with both bits of each slot that has a sample.
   /// One for each population, or just one under InputSpec::pools_samples.
   std::vector<Group> groups;
 };

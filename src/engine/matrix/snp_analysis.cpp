@@ -67,21 +67,6 @@ void check_snp_limits(double min_maf, std::int64_t max_distance_bp, double max_r
   require_usage(max_r2 >= 0 && max_r2 <= 1, "--max-r2 must be from 0 to 1.");
 }
 
-SnpRows SnpBatch::common_snps(const ContigSnps& run, const SampleSlots& samples, std::size_t group,
-                              double min_maf) const {
-  const SampleSlots::Group& own = samples.groups[group];
-  SnpRows common{own.words};
-  for (std::size_t snp = run.begin; snp < run.end; ++snp) {
-    // Most SNPs are too rare even if this group has every copy of the minor allele.
-    const Snp& facts = rows.snps[snp];
-    const double minor = std::min(facts.sum.dose, 2.0 * facts.sum.called - facts.sum.dose);
-    if (!facts.has_marks && minor / (2.0 * own.samples) < min_maf) continue;
-    const DoseSum sum = samples.sum_in(own, rows, snp);
-    if (sum.is_common(min_maf)) common.add_part(rows, snp, own.first_word, sum);
-  }
-  return common;
-}
-
 SnpAnalysis::SnpAnalysis(Run& run, const CountSource& source, Demands demands)
     : CountAnalysis(run, source,
                     [&] {
@@ -106,24 +91,25 @@ SnpAnalysis::SnpAnalysis(Run& run, const CountSource& source, Demands demands)
   }
 }
 
+Needs SnpAnalysis::needs() const {
+  Needs needs = Analysis::needs();
+  needs.device_rows = true;
+  return needs;
+}
+
 CountAnalysis::Counted SnpAnalysis::count(const SiteBatch& batch, Drops& drops) const {
   count_other_sites(batch, drops);
   if (batch.snps.size() == 0) return {[](const SiteBatch&) {}};
-  const bool fits = samples_.fits(batch.input->context);
-  const SiteBatch moved = fits ? SiteBatch() : samples_.rearranged(batch);
-  SnpBatch snps{(fits ? batch : moved).snps, (fits ? batch : moved).depths, {}};
+  const SnpBatch snps(batch, samples_);
   std::vector<std::pair<std::size_t, Interval>> spans;
-  const std::vector<Snp>& list = snps.rows.snps;
-  for (std::size_t number = 0, end = 0; number < batch.runs.size(); ++number) {
-    const std::size_t begin = end;
-    while (end < list.size() && list[end].site < batch.runs[number].end) ++end;
-    if (end == begin) continue;
-    snps.runs.push_back({number, batch.runs[number].contig, begin, end});
-    spans.emplace_back(number, Interval{list[begin].position, list[end - 1].position});
+  spans.reserve(snps.runs.size());
+  for (const SnpBatch::ContigSnps& on_contig : snps.runs) {
+    spans.emplace_back(on_contig.number, Interval{snps.rows.snps[on_contig.begin].position,
+                                                  snps.rows.snps[on_contig.end - 1].position});
   }
   check_calls(snps);
   BatchResult made = process(snps);
-  return {[self = base_, spans = std::move(spans), uncalled = never_called_in(snps.rows),
+  return {[self = base_, spans = std::move(spans), uncalled = snps.never_called(),
            merge = std::move(made.merge)](const SiteBatch&) {
             self->snp_spans_.resize(self->contigs().size(), kNoSnps);
             for (const auto& [number, span] : spans) {
@@ -147,22 +133,6 @@ void SnpAnalysis::check_calls(const SnpBatch& batch) const {
       "out with --exclude-samples, or with --pops and --only.",
       on_contig->contig, batch.rows.snps[call.snp].position,
       text::quote(samples_.name_at(call.slot)), call.ploidy, demands_.command));
-}
-
-std::vector<std::uint64_t> SnpAnalysis::never_called_in(const SnpRows& rows) const {
-  std::vector<std::uint64_t> uncalled(rows.words);
-  const auto has_marks = [](const Snp& snp) { return snp.has_marks; };
-  if (!std::all_of(rows.snps.begin(), rows.snps.end(), has_marks)) return uncalled;
-  std::fill(uncalled.begin(), uncalled.end(), kFirstBits);
-  for (std::size_t snp = 0; snp < rows.size(); ++snp) {
-    const auto marks = rows.marks_of(snp);
-    for (std::size_t word = 0; word < rows.words; ++word) uncalled[word] &= marks[word];
-  }
-  for (const PolyploidCall& call : rows.polyploids) {
-    uncalled[call.slot / kSamplesPerPlaneWord] &=
-        ~(std::uint64_t{1} << call.slot % kSamplesPerPlaneWord * 2);
-  }
-  return uncalled;
 }
 
 std::vector<std::uint8_t> SnpAnalysis::samples_with_calls() const {

@@ -12,29 +12,10 @@
 
 #include "engine/counts/count_analysis.hpp"
 #include "engine/matrix/sample_slots.hpp"
+#include "engine/matrix/snp_batch.hpp"
 #include "windrow/matrix.hpp"
 
 namespace windrow {
-
-/// The SNPs of a batch, in the slots of the run.
-struct SnpBatch {
-  /// The SNPs on one contig, of which there is at least one.
-  struct ContigSnps {
-    std::size_t number;  ///< In SiteBatch::runs, for CountAnalysis::contig_of.
-    const std::string& contig;
-    std::size_t begin;
-    std::size_t end;
-  };
-
-  /// Returns the SNPs of a run whose minor allele has at least that frequency in one of the groups
-  /// of `samples`, with only that group's calls.
-  [[nodiscard]] SnpRows common_snps(const ContigSnps& run, const SampleSlots& samples,
-                                    std::size_t group, double min_maf) const;
-
-  const SnpRows& rows;
-  std::span<const DepthSum> depths;
-  std::vector<ContigSnps> runs;
-};
 
 /// Gives a notice that names the samples for which `has_calls` is 0, if there are any.
 void explain_uncalled_samples(std::span<const std::string> names,
@@ -57,6 +38,7 @@ void check_snp_limits(double min_maf, std::int64_t max_distance_bp, double max_r
 class SnpAnalysis : public CountAnalysis {
  public:
   [[nodiscard]] const MatrixSummary& summary() const { return summary_; }
+  [[nodiscard]] Needs needs() const override;
 
  protected:
   /// What an analysis asks of the input.
@@ -77,7 +59,8 @@ class SnpAnalysis : public CountAnalysis {
     std::size_t bytes = 0;
   };
 
-  /// Runs on any thread, for each batch that has SNPs, and must change nothing.
+  /// Runs on any thread, for each batch that has SNPs, and must change nothing. The SNPs' bits
+  /// may be on a GPU.
   [[nodiscard]] virtual BatchResult process(const SnpBatch& batch) const = 0;
 
   [[nodiscard]] const SampleSlots& samples() const { return samples_; }
@@ -104,7 +87,6 @@ class SnpAnalysis : public CountAnalysis {
 
   [[nodiscard]] Counted count(const SiteBatch& batch, Drops& drops) const final;
   void check_calls(const SnpBatch& batch) const;
-  [[nodiscard]] std::vector<std::uint64_t> never_called_in(const SnpRows& rows) const;
 
   SnpAnalysis* const base_ = this;  ///< Lets the calling thread merge what a worker has made.
   Demands demands_;

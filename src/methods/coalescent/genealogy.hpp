@@ -75,6 +75,11 @@ WINDROW_HD std::uint64_t shuffle_wide(Warp warp, std::uint64_t value, unsigned f
   return high << 32 | warp.shuffle(static_cast<std::uint32_t>(value), from);
 }
 
+template <class Warp>
+WINDROW_HD double shuffle_real(Warp warp, double value, unsigned from) {
+  return std::bit_cast<double>(shuffle_wide(warp, std::bit_cast<std::uint64_t>(value), from));
+}
+
 /// A view of a tree in memory that the caller owns. Nodes are numbered with the leaves first, then
 /// their ancestors from the youngest to the root. A node's number also names the branch above it.
 struct Tree {
@@ -150,10 +155,9 @@ void draw_all_mergers(const StreamKey& key, const Tree& tree);
 /// turn, so that a warp rounds as one thread would.
 template <class Warp>
 WINDROW_HD double add_in_turn(Warp warp, double& total, double value) {
-  const auto bits = std::bit_cast<std::uint64_t>(value);
   double own = 0;
   for (unsigned from = 0; from < kLanesOf<Warp>; ++from) {
-    total += std::bit_cast<double>(shuffle_wide(warp, bits, from));
+    total += shuffle_real(warp, value, from);
     if (from == warp.lane()) own = total;
   }
   return own;

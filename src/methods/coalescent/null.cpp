@@ -220,11 +220,7 @@ Ranks rank_under_null(std::span<const Observation> observations, const NullReque
   }
 
   std::vector<Tails> tails(values);
-  RangeJob job{{},
-               leaves <= kLeavesForWarp && !request.recombines,
-               kSlicesOnEachGpu,
-               false,
-               request.recombines};
+  RangeJob job{{}, leaves <= kLeavesForWarp, kSlicesOnEachGpu};
   Tails* totals = tails.data();
   for (const NullWork& work : plan.works) {
     const auto add_up = [totals](std::vector<Tails> of_slice, std::uint32_t /*first*/) -> Delivery {

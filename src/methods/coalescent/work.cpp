@@ -1,7 +1,8 @@
 #include "methods/coalescent/work.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <functional>
+#include <memory>
 
 #include "methods/coalescent/recombining.hpp"
 
@@ -18,6 +19,39 @@ struct TreeMemory {
   std::vector<std::uint32_t> words;
   Tree tree;
 };
+
+struct MovingTreeMemory {
+  explicit MovingTreeMemory(std::uint32_t leaves)
+      : nodes(MovingMemory::node_count(leaves)),
+        reals(MovingMemory::real_count(leaves)),
+        words(MovingMemory::word_count(leaves)),
+        view{nodes.data(), reals.data(), words.data()} {}
+
+  std::vector<MovingNode> nodes;
+  std::vector<double> reals;
+  std::vector<std::uint32_t> words;
+  MovingMemory view;
+};
+
+/// Simulates one replicate of some work, and writes the sums of sample i to `sums[i * stride]`.
+using SimulateSamples = std::function<void(std::uint32_t replicate, SiteSums*, std::size_t stride)>;
+
+SimulateSamples simulator_for(const NullWork& work) {
+  const SampleList list = work.view(work.history->data(), work.samples.data());
+  if (work.rhos.empty()) {
+    return [list, memory = std::make_shared<TreeMemory>(list.model.leaves),
+            branches = std::vector<std::uint32_t>(list.most_sites)](
+               std::uint32_t replicate, SiteSums* sums, std::size_t stride) mutable {
+      simulate_samples(Solo{}, list, replicate, memory->tree, branches.data(), sums, stride);
+    };
+  }
+  return [list, &work, memory = std::make_shared<MovingTreeMemory>(list.model.leaves),
+          shares = std::vector<double>(list.most_sites)](std::uint32_t replicate, SiteSums* sums,
+                                                         std::size_t stride) mutable {
+    simulate_recombining_samples(Solo{}, list, work.rhos.data(), replicate, memory->view,
+                                 shares.data(), sums, stride);
+  };
+}
 
 /// For more observed values than this, a search beats a comparison with each.
 constexpr std::uint32_t kFewObserved = 4;
@@ -51,36 +85,35 @@ void add_up_ranks(const Probe& probe, Tails* tails) {
 }  // namespace
 
 Loci simulate_loci_on_cpu(const LocusWork& work, ReplicateRange range) {
-  if (work.rho > 0) return simulate_recombining_loci(work, range);
   const Locus locus = work.view(work.history.data());
-  const TreeMemory memory(locus.model.leaves);
   const std::size_t copies = work.sample.copies;
   Loci loci{std::vector<Replicate>(range.count),
             std::vector<std::uint32_t>(work.spectra ? range.count * copies : 0)};
-  for (std::uint32_t i = 0; i < range.count; ++i) {
-    loci.replicates[i] = simulate_locus(locus, range.first + i, memory.tree,
-                                        work.spectra ? &loci.spectra[i * copies] : nullptr);
+  const auto spectrum = [&](std::size_t i) {
+    return work.spectra ? &loci.spectra[i * copies] : nullptr;
+  };
+  if (work.rho > 0) {
+    const MovingTreeMemory memory(locus.model.leaves);
+    for (std::uint32_t i = 0; i < range.count; ++i) {
+      loci.replicates[i] =
+          simulate_recombining_locus(locus, work.rho, range.first + i, memory.view, spectrum(i));
+    }
+    return loci;
   }
+  const TreeMemory memory(locus.model.leaves);
+  for (std::uint32_t i = 0; i < range.count; ++i)
+    loci.replicates[i] = simulate_locus(locus, range.first + i, memory.tree, spectrum(i));
   return loci;
 }
 
 std::vector<Tails> rank_on_cpu(const NullWork& work, ReplicateRange range) {
   constexpr std::uint32_t kBatch = 15;  // Rows of a power of two would share the cache's sets.
-  const SampleList list = work.view(work.history->data(), work.samples.data());
-  const TreeMemory memory(list.model.leaves);
-  std::vector<std::uint32_t> branches(list.most_sites);
+  const SimulateSamples simulate = simulator_for(work);
   std::vector<SiteSums> sums(work.samples.size() * kBatch);
   std::vector<Tails> tails(work.observed.size());
-  std::optional<RecombiningSamples> recombining;
-  if (!work.rhos.empty()) recombining.emplace(work);
   for (std::uint32_t done = 0; done < range.count; done += kBatch) {
     const std::uint32_t batch = std::min(kBatch, range.count - done);
-    for (std::uint32_t i = 0; i < batch; ++i) {
-      const std::uint32_t replicate = range.first + done + i;
-      recombining ? recombining->simulate(replicate, &sums[i], kBatch)
-                  : simulate_samples(Solo{}, list, replicate, memory.tree, branches.data(),
-                                     &sums[i], kBatch);
-    }
+    for (std::uint32_t i = 0; i < batch; ++i) simulate(range.first + done + i, &sums[i], kBatch);
     for (const Probe& probe : work.probes) {
       const SiteSums* row = &sums[std::size_t{probe.sample} * kBatch];
       if (has_few(probe)) {

@@ -27,11 +27,11 @@ struct LocusWork {
   Sample sample;
   double theta;
   bool spectra;
-  double rho = 0;  ///< 4Nr of the whole locus. If it is above 0, only the CPU can do the work.
+  double rho = 0;  ///< 4Nr of the whole locus.
 
   /// Returns the model, given the address of `history` or of its copy in device memory.
   [[nodiscard]] Locus view(const Epoch* epochs) const {
-    return {{seed, leaves_for(sample.copies), epochs}, sample, theta};
+    return {{seed, rho > 0 ? sample.copies : leaves_for(sample.copies), epochs}, sample, theta};
   }
 };
 
@@ -94,8 +94,7 @@ struct NullWork {
   std::uint32_t most_sites = 0;
   std::vector<Probe> probes{};
   std::vector<double> observed{};
-  /// With recombination, which only the CPU simulates, the 4Nr of each sample. They rise, and the
-  /// samples are in their usual order only among those of the same 4Nr.
+  /// With recombination, the 4Nr of each sample; see `simulate_recombining_samples`.
   std::vector<double> rhos{};
 
   /// Returns the samples, given the addresses of the history and `samples` on the host or device.

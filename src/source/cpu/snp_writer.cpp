@@ -6,18 +6,10 @@ namespace windrow {
 
 void SnpWriter::start() {
   is_plain_ = false;
-  bases_.clear();
+  bases_ = {};
   listed_.clear();
   orders_.clear();
   depths_.clear();
-}
-
-void SnpWriter::note_bases(const AlleleMap& alleles) {
-  for (std::uint32_t allele = 0; allele < alleles.size(); ++allele) {
-    const Base base = alleles[allele];
-    if (base != kNoBase && std::count(bases_.begin(), bases_.end(), base) == 0)
-      bases_.push_back(base);
-  }
 }
 
 void SnpWriter::note_depths(RecordFormat& format) {
@@ -28,7 +20,7 @@ std::size_t SnpWriter::count(RecordFormat& format, const RecordInfo& record,
                              std::span<CallTally> tallies, MaskedCalls& masked) {
   start();
   if (!record.snp) return format.count(tallies, masked);
-  note_bases(format.alleles());
+  bases_.note(format.alleles());
   const SiteRules& rules = context_.rules;
   const Base alt = format.first_alt();
   std::size_t length = 0;
@@ -52,20 +44,12 @@ std::size_t SnpWriter::count(RecordFormat& format, const RecordInfo& record,
 
 void SnpWriter::note_record(RecordFormat& format, const RecordInfo& record) {
   if (!record.snp) return;
-  note_bases(format.alleles());
+  bases_.note(format.alleles());
   note_depths(format);
   orders_.resize(context_.samples.size());
   MaskedCalls counted_elsewhere;
   format.list_calls(listed_, counted_elsewhere);
-  for (const auto& [sample, ordered] : listed_) {
-    Order& order = orders_[sample];
-    for (std::size_t copy = 0; copy < 2; ++copy) {
-      const Base base = ordered.copies[copy];
-      if (base == kNoBase || base == record.ref) continue;
-      order.copies[copy] = base;
-      order.phased &= ordered.phased;
-    }
-  }
+  for (const auto& [sample, ordered] : listed_) orders_[sample].note(ordered, record.ref);
   listed_.clear();
 }
 
@@ -77,26 +61,13 @@ void SnpWriter::set_call(std::size_t sample, Call call, Base ref) {
   listed_.push_back({static_cast<std::uint32_t>(sample), ordered});
 }
 
-unsigned SnpWriter::usable_copies(Call call) const {
-  const unsigned copies = call.copies(kNoBase) > 0 ? 0 : call.called();
-  return copies == 1 && context_.rules.ignores_haploids ? 0 : copies;
-}
-
-Base SnpWriter::later_base(unsigned two_bases, Base ref) const {
-  for (auto base = bases_.rbegin(); base != bases_.rend(); ++base) {
-    if ((two_bases >> *base & 1U) != 0) return *base;
-  }
-  // An alignment lists no bases, but its first sequence stands for REF.
-  return static_cast<Base>(std::bit_width(two_bases & ~(1U << ref)) - 1);
-}
-
 void SnpWriter::write(SiteBatch& batch, Base ref) {
   const Site& site = batch.sites.back();
   if (!site.varies()) return;
   batch.snps.words = context_.planes.words();
   const Snp snp{.position = site.first, .site = static_cast<std::uint32_t>(batch.sites.size() - 1)};
   if (is_plain_) {
-    write_plain_row(batch, snp);
+    write_plain_row(batch, snp, ref);
   } else if (!write_listed_calls(batch, snp, ref)) {
     return;
   }
@@ -110,8 +81,8 @@ void SnpWriter::write(SiteBatch& batch, Base ref) {
   }
 }
 
-void SnpWriter::write_plain_row(SiteBatch& batch, Snp snp) const {
-  snp.counted = bases_[1];
+void SnpWriter::write_plain_row(SiteBatch& batch, Snp snp, Base ref) const {
+  snp.counted = bases_.arrange(batch.sites.back().seen & seen::kBases, ref).counted;
   const std::size_t populations = context_.rules.populations;
   for (const AlleleCounts& counts :
        std::span(batch.counts).last(context_.rules.groups).first(populations)) {
@@ -137,13 +108,12 @@ bool SnpWriter::write_listed_calls(SiteBatch& batch, Snp snp, Base ref) const {
   for (const auto& [sample, ordered] : listed_) {
     if (layout.slot_of[sample] == PlaneLayout::kNone) continue;
     --unlisted;
-    if (usable_copies(ordered.call) == 0) continue;
-    for (Base base = 0; base < 4; ++base) bases |= ordered.call.copies(base) > 0 ? 1U << base : 0;
+    bases |= usable_bases(ordered.call, context_.rules);
   }
   if (unlisted > 0) bases |= 1U << ref;
   if (count_bits(bases) != 2) return false;
-  snp.counted = later_base(bases, ref);
-  const auto other = static_cast<Base>(lowest_bit(bases & ~(1U << snp.counted)));
+  const SnpBases two = bases_.arrange(bases, ref);
+  snp.counted = two.counted;
 
   SnpRows& rows = batch.snps;
   const std::span<std::uint64_t> copies = rows.add(snp);
@@ -152,23 +122,16 @@ bool SnpWriter::write_listed_calls(SiteBatch& batch, Snp snp, Base ref) const {
   for (const auto& [sample, ordered] : listed_) {
     const std::uint32_t slot = layout.slot_of[sample];
     if (slot == PlaneLayout::kNone) continue;
-    const unsigned ploidy = usable_copies(ordered.call);
-    const unsigned counted = ordered.call.copies(snp.counted);
-    if (ploidy != 2) {
-      if (marks.empty()) marks = rows.mark_last();
-      set_bits_at(marks, slot, ploidy == 1 ? 2 : 1);
-    }
-    if (ploidy > 2) {
-      rows.polyploids.push_back({static_cast<std::uint32_t>(rows.size() - 1), slot,
-                                 static_cast<std::uint16_t>(counted),
-                                 static_cast<std::uint16_t>(ploidy)});
-    } else if (ploidy > 0 && counted == ploidy) {
-      set_bits_at(copies, slot, 3);
-    } else if (ploidy == 2 && counted == 1) {
-      set_bits_at(copies, slot,
-                  ordered.copies[0] == snp.counted || ordered.copies[1] == other ? 1 : 2);
-      if (!ordered.phased) unphased = std::min(unphased, slot);
-    }
+    const SnpCallBits bits = bits_in_snp(ordered, two, context_.rules);
+    set_bits_at(copies, slot, bits.copies);
+    if (bits.is_unphased) unphased = std::min(unphased, slot);
+    if (bits.marks == 0) continue;
+    if (marks.empty()) marks = rows.mark_last();
+    set_bits_at(marks, slot, bits.marks);
+    if (!bits.is_polyploid) continue;
+    rows.polyploids.push_back({static_cast<std::uint32_t>(rows.size() - 1), slot,
+                               static_cast<std::uint16_t>(ordered.call.copies(two.counted)),
+                               static_cast<std::uint16_t>(ordered.call.called())});
   }
   // Spare slots between populations are clear, so they add nothing but their number.
   const auto slots = static_cast<std::uint32_t>(layout.sample_at.size());

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -9,6 +8,7 @@
 #include "source/cpu/record_format.hpp"
 #include "source/records/context.hpp"
 #include "source/records/site_batch.hpp"
+#include "source/records/snp_calls.hpp"
 
 namespace windrow {
 
@@ -33,29 +33,19 @@ class SnpWriter {
   void write(SiteBatch& batch, Base ref);
 
  private:
-  /// What the records of a site say about the order of a sample's copies.
-  struct Order {
-    std::array<Base, 2> copies{kNoBase, kNoBase};  ///< Only bases other than REF are entered.
-    bool phased = true;
-  };
-
-  void note_bases(const AlleleMap& alleles);
   void note_depths(RecordFormat& format);
-  /// Returns the ploidy of a call, or 0 if it counts as missing.
-  [[nodiscard]] unsigned usable_copies(Call call) const;
-  [[nodiscard]] Base later_base(unsigned two_bases, Base ref) const;
-  void write_plain_row(SiteBatch& batch, Snp snp) const;
+  void write_plain_row(SiteBatch& batch, Snp snp, Base ref) const;
   bool write_listed_calls(SiteBatch& batch, Snp snp, Base ref) const;
 
   const DecodeContext& context_;
-  std::vector<Base> bases_;  ///< In the order in which the records list them.
+  BaseOrder bases_;
   /// Whether the calls are in `columns_`, as RecordFormat::read_diploid_row leaves them, and not in
   /// `listed_`.
   bool is_plain_ = false;
   RowPhase phase_ = RowPhase::all;
   std::vector<std::uint64_t> columns_;
   std::vector<ListedCall> listed_;
-  std::vector<Order> orders_;         ///< One for each sample, or none before a SNP is noted.
+  std::vector<CopyOrder> orders_;     ///< One for each sample, or none before a SNP is noted.
   std::vector<std::int64_t> depths_;  ///< Likewise. A negative one is unknown.
 };
 

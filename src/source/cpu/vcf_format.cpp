@@ -210,16 +210,13 @@ class VcfFormat final : public RecordFormat {
 
   void read_depths(std::vector<std::int64_t>& depths) const override {
     if (head_.gt_only) return;
-    VcfHead all_fields;
-    if (!detail::read_format(split_fixed_columns(text_.data()).format, all_fields).dp) return;
+    const std::uint16_t field = depth_field_of(text_.data());
+    if (field == VcfHead::kAbsent) return;
     depths.resize(context_.samples.size(), detail::kNoValue);
     const char* at = calls();
     for (std::size_t sample = 0; sample < depths.size(); ++sample) {
       const char* const end = detail::column_end(at);
-      Field rest{at, end - (end > at && end[-1] == '\r' ? 1 : 0)};
-      for (unsigned place = 0; place < all_fields.dp_field && !rest.spent(); ++place)
-        rest.take(':');
-      if (depths[sample] < 0 && !rest.spent()) depths[sample] = detail::read_amount(rest.take(':'));
+      if (depths[sample] < 0) depths[sample] = amount_in_column(at, field);
       if (depths[sample] == detail::kNotANumber) {
         refuse_call(CallFault::number, context_.samples[sample], without_line_end({at, end}),
                     head_.alleles.size());

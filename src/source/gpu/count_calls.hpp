@@ -64,6 +64,12 @@ struct WarpTallies {
   }
 };
 
+/// Stands in for the PlainSnpRow of snp_lines.hpp when counting is to write no row.
+struct NoRow {
+  WINDROW_HD void add(std::uint32_t /*sample*/, std::uint32_t /*change*/) const {}
+  WINDROW_HD void give_up() const {}
+};
+
 /// Adds up the masked calls that the lanes have counted.
 template <class Warp>
 WINDROW_HD MaskedCalls warp_sum(Warp warp, MaskedCalls masked) {
@@ -83,10 +89,11 @@ WINDROW_HD bool is_homozygous_ref(const char* column) {
 }
 
 /// Tallies a line that has only GT, at four bytes a sample, which needs no search for tabs. It
-/// returns false if a call does not fit that form, and the tallies are then meaningless.
-template <class Warp>
+/// returns false if a call does not fit that form, and the tallies are then meaningless. `row` is
+/// told of every call that is not homozygous for REF.
+template <class Warp, class Row>
 WINDROW_HD bool count_four_byte_calls(Warp warp, const Columns& columns, const VcfHead& head,
-                                      const SiteRules& rules, const WarpTallies& out) {
+                                      const SiteRules& rules, const WarpTallies& out, Row row) {
   const std::uint32_t first = columns.begin + 1;
   const std::uint32_t ref = homozygous_ref_word(columns.text + first);
   const Base alt = head.alleles[1];
@@ -111,7 +118,9 @@ WINDROW_HD bool count_four_byte_calls(Warp warp, const Columns& columns, const V
       if ((change & ~kAltCopyBits) == 0 && alt != kNoBase) {
         bump(tally.paired[alt]);
         bump(change == kAltCopyBits ? tally.paired[alt] : tally.heterozygotes);
+        row.add(sample, change);
       } else {
+        row.give_up();
         sound &= flag_bytes(change ^ ref, '\t') == 0x80000000U &&
                  tally_short_diploid(columns.text + first + 4 * sample, head, rules, tally);
       }
@@ -131,13 +140,13 @@ WINDROW_HD bool has_four_byte_calls(const Columns& columns, const VcfHead& head)
 /// Tallies a line in which only GT matters, and whose calls are all diploids of one-digit alleles
 /// or two dots. Most lines are like that. For any other it returns false, and the tallies are then
 /// meaningless.
-template <class Warp>
+template <class Warp, class Row = NoRow>
 WINDROW_HD bool count_short_calls(Warp warp, const Columns& columns, const VcfHead& head,
-                                  const SiteRules& rules, const WarpTallies& out) {
+                                  const SiteRules& rules, const WarpTallies& out, Row row = {}) {
   if (!head.simple) return false;
   out.clear(warp);
   if (has_four_byte_calls(columns, head)) {
-    return detail::count_four_byte_calls(warp, columns, head, rules, out);
+    return detail::count_four_byte_calls(warp, columns, head, rules, out, row);
   }
   const bool passes_over_ref = head.info.ref != kNoBase;
   return for_each_column(warp, columns, [&](std::uint32_t sample, const char* column) {

@@ -105,7 +105,7 @@ std::optional<SiteBatch> index_sites(std::span<const LineReport> reports, IndexR
     if (line == interior.end) return builder.take();
     if (new_contig) builder.begin_contig(contig);
     builder.note_record(record);
-    if (context.rules.planes != PlaneUse::none) {
+    if (keeps_records_apart(context.rules.planes)) {
       add_plane_row(builder, report, line);
       continue;
     }
@@ -118,6 +118,24 @@ std::optional<SiteBatch> index_sites(std::span<const LineReport> reports, IndexR
   }
 } catch (const DataError&) {
   return std::nullopt;
+}
+
+bool index_snps(std::span<const SnpReport> reports, std::size_t words, SiteBatch& batch) {
+  batch.snps.words = words;
+  batch.snps.snps.reserve(batch.sites.size());
+  for (std::uint32_t number = 0; number < batch.sites.size(); ++number) {
+    const Site& site = batch.sites[number];
+    const SnpReport& report = reports[site.row];
+    if (report.has_polyploids) return false;
+    if (!report.is_snp) continue;
+    batch.snps.snps.push_back({site.first,
+                               {static_cast<double>(report.dose), report.called},
+                               number,
+                               report.unphased,
+                               report.counted,
+                               report.has_marks});
+  }
+  return true;
 }
 
 }  // namespace windrow

@@ -11,6 +11,7 @@
 
 #include "source/gpu/later_sites.hpp"
 #include "source/gpu/lines.hpp"
+#include "source/gpu/snp_lines.hpp"
 #include "source/records/context.hpp"
 #include "source/records/site_batch.hpp"
 #include "windrow/search.hpp"
@@ -40,5 +41,10 @@ struct LaterReports {
 std::optional<SiteBatch> index_sites(std::span<const LineReport> reports, IndexRange interior,
                                      std::string_view names, const DecodeContext& context,
                                      const LaterReports& later = {});
+
+/// Lists the SNPs among the batch's sites in SiteBatch::snps, without their bits. `reports` has an
+/// entry for each Site::row, and a row has `words`. It returns false if the chunk must be left to
+/// the CPU.
+bool index_snps(std::span<const SnpReport> reports, std::size_t words, SiteBatch& batch);
 
 }  // namespace windrow

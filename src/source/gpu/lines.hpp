@@ -262,9 +262,9 @@ WINDROW_HD void read_line_head(const LineTable& table, std::uint32_t line) {
 namespace detail {
 
 /// Does step 2 for a line, and returns whether its row of counts has been written.
-template <class Warp>
+template <class Warp, class Row>
 WINDROW_HD bool count_or_list_line(Warp warp, const LineTable& table, std::uint32_t line,
-                                   CallTally* tallies) {
+                                   CallTally* tallies, Row row) {
   const VcfHead head = table.heads[line];
   if (head.fault != HeadFault::none || head.info.status == RecordStatus::blank ||
       is_for_the_cpu(head)) {
@@ -278,7 +278,7 @@ WINDROW_HD bool count_or_list_line(Warp warp, const LineTable& table, std::uint3
     if (!sound && warp.lane() == 0) report.site.declined = true;
     return false;
   }
-  if (starts_with_site(head.info) && table.rules.planes == PlaneUse::none) {
+  if (starts_with_site(head.info) && !keeps_records_apart(table.rules.planes)) {
     for (std::uint32_t other = line; other > 0 && table.reports[other].same_place;) {
       if (starts_with_site(table.heads[--other].info)) return false;  // That line's site takes it.
     }
@@ -297,7 +297,7 @@ WINDROW_HD bool count_or_list_line(Warp warp, const LineTable& table, std::uint3
     }
   }
   if (count_short_calls(warp, columns, head, table.rules,
-                        {tallies, table.group_of, table.rules.groups})) {
+                        {tallies, table.group_of, table.rules.groups}, row)) {
     finish_line(warp, table, line, head.info, tallies, true, has_four_byte_calls(columns, head));
     return true;
   }
@@ -317,10 +317,10 @@ WINDROW_HD void clear_row(Warp warp, const LineTable& table, AlleleCounts* row) 
 
 /// Does step 2 for a line, on one warp. It counts a site of one record, and lists a site of several
 /// for step 3. `tallies` is the warp's scratch memory, with an entry for each group and one more.
-template <class Warp>
+template <class Warp, class Row = NoRow>
 WINDROW_HD void count_line_calls(Warp warp, const LineTable& table, std::uint32_t line,
-                                 CallTally* tallies) {
-  if (detail::count_or_list_line(warp, table, line, tallies)) return;
+                                 CallTally* tallies, Row row = {}) {
+  if (detail::count_or_list_line(warp, table, line, tallies, row)) return;
   detail::clear_row(warp, table, table.counts + std::uint64_t{line} * table.rules.groups);
 }
 

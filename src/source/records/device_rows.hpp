@@ -10,6 +10,25 @@
 
 namespace windrow {
 
+/// Under PlaneUse::snps a GPU has only two planes. Plane::alt holds what SnpRows::copies does, and
+/// Plane::missing what SnpRows::marks does.
+inline constexpr std::size_t kSnpPlanes = 2;
+
+/// Some SNPs of a batch, as a kernel sees them.
+struct SnpBits {
+  const std::uint64_t* planes;
+  const std::uint32_t* rows;  ///< The Site::row of each SNP.
+  std::uint32_t count;
+  std::uint32_t words;  ///< In a row.
+
+  [[nodiscard]] WINDROW_HD const std::uint64_t* copies_of(std::size_t snp) const {
+    return planes + std::size_t{rows[snp]} * kSnpPlanes * words;
+  }
+  [[nodiscard]] WINDROW_HD const std::uint64_t* marks_of(std::size_t snp) const {
+    return copies_of(snp) + words;
+  }
+};
+
 /// The counts and planes of a batch while they are in a GPU's memory. cuda/ implements this, and
 /// its kernels can use the memory where it is. Every function may throw GpuError.
 class DeviceRows {

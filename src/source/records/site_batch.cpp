@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "core/numbers_below.hpp"
+
 namespace windrow {
 
 std::uint64_t RecordTally::records() const {
@@ -45,13 +47,39 @@ std::vector<std::uint64_t> SiteBatch::gather(Plane plane,
   return gathered;
 }
 
+std::vector<std::uint32_t> SiteBatch::rows_of_snps(std::span<const std::uint32_t> numbers) const {
+  std::vector<std::uint32_t> rows(numbers.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = sites[snps.snps[numbers[i]].site].row;
+  return rows;
+}
+
+SnpRows SiteBatch::gather_snps(std::span<const std::uint32_t> numbers) const {
+  SnpRows chosen{snps.words};
+  chosen.snps.reserve(numbers.size());
+  if (!device) {
+    chosen.copies.reserve(numbers.size() * snps.words);
+    for (const std::uint32_t snp : numbers) chosen.append(snps, snp, snp + 1);
+    return chosen;
+  }
+  std::size_t marked = 0;  // The SNPs up to the last that has marks.
+  for (const std::uint32_t snp : numbers) {
+    if (chosen.snps.emplace_back(snps.snps[snp]).has_marks) marked = chosen.size();
+  }
+  const std::vector<std::uint32_t> rows = rows_of_snps(numbers);
+  chosen.copies = device->gather(Plane::alt, rows);
+  chosen.marks = device->gather(Plane::missing, std::span(rows).first(marked));
+  return chosen;
+}
+
 void SiteBatch::bring_to_host() {
   if (!device) return;
   counts = device->counts();
-  std::vector<std::uint32_t> rows(plane_words == 0 ? 0 : counts.size() / groups);
-  std::iota(rows.begin(), rows.end(), 0U);
-  for (std::size_t plane = 0; plane < kPlanes; ++plane) {
-    planes[plane] = device->gather(static_cast<Plane>(plane), rows);
+  if (snps.words > 0) {
+    snps = gather_snps(numbers_below(snps.size()));
+  } else if (plane_words > 0) {
+    const std::vector<std::uint32_t> rows = numbers_below(counts.size() / groups);
+    for (std::size_t plane = 0; plane < kPlanes; ++plane)
+      planes[plane] = device->gather(static_cast<Plane>(plane), rows);
   }
   device.reset();
 }

@@ -125,7 +125,9 @@ struct SiteBatch {
   /// If this is not null, the rows are in a GPU's memory, and `counts` and `planes` are empty. Only
   /// a consumer that sets Needs::device_rows meets such a batch.
   std::unique_ptr<DeviceRows> device{};
-  SnpRows snps{};  ///< Under PlaneUse::snps, the SNPs among the sites.
+  /// Under PlaneUse::snps, the SNPs among the sites. While `device` has their bits, only
+  /// SnpRows::snps is filled.
+  SnpRows snps{};
   /// Under SiteRules::sums_depths, the depths at those SNPs for each slot. It may be empty.
   std::vector<DepthSum> depths{};
 
@@ -146,7 +148,15 @@ struct SiteBatch {
   [[nodiscard]] std::vector<std::uint64_t> gather(Plane plane,
                                                   std::span<const std::uint32_t> rows) const;
 
-  /// Fills `counts` and `planes` from the GPU, if they are there, and lets go of its memory.
+  /// Returns the Site::row of each of the SNPs with the given numbers.
+  [[nodiscard]] std::vector<std::uint32_t> rows_of_snps(
+      std::span<const std::uint32_t> numbers) const;
+
+  /// Returns the SNPs with the given numbers, with their bits from wherever they are.
+  [[nodiscard]] SnpRows gather_snps(std::span<const std::uint32_t> numbers) const;
+
+  /// Fills `counts`, and `planes` or `snps`, from the GPU, if they are there, and lets go of its
+  /// memory.
   void bring_to_host();
 
   /// Returns a light copy that has only the tally and the runs, without ContigRun::opening.

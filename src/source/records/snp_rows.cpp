@@ -1,5 +1,6 @@
 #include "source/records/snp_rows.hpp"
 
+#include <bit>
 #include <functional>
 
 namespace windrow {

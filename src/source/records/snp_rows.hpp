@@ -7,7 +7,6 @@
 // from 0 to 2, is twice its share of that base.
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,19 +21,24 @@ namespace windrow {
 inline constexpr std::uint64_t kFirstBits = 0x5555555555555555U;
 
 /// Given a word of SnpRows::marks, these two set the first bit of each sample that has the mark.
-inline std::uint64_t missing_in(std::uint64_t marks) {
+WINDROW_HD std::uint64_t missing_in(std::uint64_t marks) {
   return marks & kFirstBits;
 }
-inline std::uint64_t haploid_in(std::uint64_t marks) {
+WINDROW_HD std::uint64_t haploid_in(std::uint64_t marks) {
   return marks >> 1 & kFirstBits;
 }
 
 /// Given a word of SnpRows::copies, these two set the first bit of each sample of dose 1 or 2.
-inline std::uint64_t dose_one_in(std::uint64_t copies) {
+WINDROW_HD std::uint64_t dose_one_in(std::uint64_t copies) {
   return (copies ^ copies >> 1) & kFirstBits;
 }
-inline std::uint64_t dose_two_in(std::uint64_t copies) {
+WINDROW_HD std::uint64_t dose_two_in(std::uint64_t copies) {
   return copies & copies >> 1 & kFirstBits;
+}
+
+/// Returns a code of two bits for each sample of a word: its dose, or 3 if it is marked as missing.
+WINDROW_HD std::uint64_t dose_codes(std::uint64_t copies, std::uint64_t marks) {
+  return dose_one_in(copies) | dose_two_in(copies) << 1 | 3 * missing_in(marks);
 }
 
 /// Returns the two bits of a slot. They are 0 in an empty row, as the marks of most SNPs are.
@@ -48,9 +52,9 @@ inline void set_bits_at(std::span<std::uint64_t> row, std::size_t slot, std::uin
 
 /// Calls `visit` with the slot of each sample whose first bit is set in word `word` of a row.
 template <class Visit>
-void for_each_slot(std::size_t word, std::uint64_t first_bits, Visit visit) {
+WINDROW_HD void for_each_slot(std::size_t word, std::uint64_t first_bits, Visit visit) {
   for (; first_bits != 0; first_bits &= first_bits - 1)
-    visit(word * kSamplesPerPlaneWord + static_cast<std::size_t>(std::countr_zero(first_bits)) / 2);
+    visit(word * kSamplesPerPlaneWord + lowest_wide_bit(first_bits) / 2);
 }
 
 /// The calls of some samples at a SNP, added up.
@@ -60,7 +64,7 @@ struct DoseSum {
 
   /// The frequency p of the counted base. It is NaN if no sample is called.
   [[nodiscard]] double frequency() const { return dose / (2.0 * called); }
-  [[nodiscard]] bool varies() const { return dose > 0 && dose < 2.0 * called; }
+  [[nodiscard]] WINDROW_HD bool varies() const { return dose > 0 && dose < 2.0 * called; }
   [[nodiscard]] double minor_frequency() const {
     return std::min(dose, 2.0 * called - dose) / (2.0 * called);
   }

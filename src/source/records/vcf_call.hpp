@@ -152,6 +152,25 @@ WINDROW_HD OrderedCall order_call(const char* at, const ParsedCall& parsed, cons
   return ordered;
 }
 
+/// Returns the place of DP among the keys of a line's FORMAT, whether or not the filters need it,
+/// or VcfHead::kAbsent.
+WINDROW_HD std::uint16_t depth_field_of(const char* line) {
+  VcfHead all_fields;
+  detail::read_format(split_fixed_columns(line).format, all_fields);
+  return all_fields.dp_field;
+}
+
+/// Returns what `read_amount` makes of field number `field` of the column at `at`.
+WINDROW_HD std::int64_t amount_in_column(const char* at, std::uint16_t field) {
+  for (; field > 0; --field, ++at) {
+    while (!ends_field(at)) ++at;
+    if (*at != ':') return detail::kNoValue;
+  }
+  Field value{at, at};
+  while (!ends_field(value.end)) ++value.end;
+  return detail::read_amount(value);
+}
+
 /// A fast path for a diploid call of one-digit alleles, or of two dots, in a record whose head is
 /// `simple`. Counts the column at `at` in `tally`, or returns false if it is not of that kind.
 WINDROW_HD bool tally_short_diploid(const char* at, const VcfHead& head, const SiteRules& rules,
