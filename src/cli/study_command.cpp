@@ -132,7 +132,7 @@ class StudyCommand final : public Command {
       return file.present_path();
     };
     add_file("options.toml", results_.options);
-    const std::size_t candidates = report::write_report(results_, add_file);
+    const std::size_t candidates = report::write_report(results_, add_file, watched_.threads);
     if (const std::vector<std::string> stale = folder.commit(); !stale.empty())
       watched_.on_notice(fmt::format(
           "These files are from an earlier study, and not from this one: {}.", list_some(stale)));

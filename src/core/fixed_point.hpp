@@ -18,7 +18,7 @@ WINDROW_HD Sum to_fixed(double value) {
   return static_cast<Sum>(static_cast<SignedSum>(static_cast<std::int64_t>(value * kFixedOne)));
 }
 
-/// A sum of up to 2^33 fixed-point values from 0 to 1, in two parts that never carry. The threads
+/// A sum of up to 2^32 fixed-point values from -1 to 1, in two parts that never carry. The threads
 /// of a GPU can therefore add to it at once.
 struct SplitSum {
   static constexpr unsigned kLowBits = 30;
@@ -27,8 +27,8 @@ struct SplitSum {
   std::uint64_t low = 0;
 
   WINDROW_HD static SplitSum of(Sum value) {
-    const auto narrow = static_cast<std::uint64_t>(value);
-    return {narrow >> kLowBits, narrow % (std::uint64_t{1} << kLowBits)};
+    return {static_cast<std::uint64_t>(static_cast<std::int64_t>(value) >> kLowBits),
+            static_cast<std::uint64_t>(value) % (std::uint64_t{1} << kLowBits)};
   }
   WINDROW_HD void operator+=(const SplitSum& more) { *this = {high + more.high, low + more.low}; }
   /// Adds this to a sum that other threads add to as well.
@@ -36,7 +36,9 @@ struct SplitSum {
     add_shared(sum.high, high);
     add_shared(sum.low, low);
   }
-  [[nodiscard]] Sum whole() const { return (Sum{high} << kLowBits) + low; }
+  [[nodiscard]] Sum whole() const {
+    return (static_cast<Sum>(SignedSum{static_cast<std::int64_t>(high)}) << kLowBits) + low;
+  }
 };
 
 /// Returns the double nearest to a sum, as a cast would. A cast calls a slow library function, so

@@ -66,4 +66,11 @@ WINDROW_HD constexpr double log1p(double x) {
   return s > -kAtanhReach && s < kAtanhReach ? 2 * (s + atanh_excess(s)) : log(1 + x);
 }
 
+/// Returns e^x - 1, for x up to 0. Dividing by the logarithm undoes the rounding of the power.
+WINDROW_HD constexpr double expm1(double x) {
+  const double power = exp(x);
+  if (power == 1) return x;
+  return power < 0.5 ? power - 1 : (power - 1) * x / log(power);
+}
+
 }  // namespace windrow::portable

@@ -32,7 +32,7 @@ std::size_t affordable_workspaces() {
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   check(cudaMemGetInfo(&free_bytes, &total_bytes));
-  return std::clamp<std::size_t>(free_bytes / (3 * kLargeSlabBytes), 1, kMostWorkspaces);
+  return std::clamp<std::size_t>(free_bytes / (5 * kLargeSlabBytes), 1, kMostWorkspaces);
 }
 
 /// More than CUDA's eight are a little faster, but each delays its start by 10 ms or more.

@@ -28,6 +28,17 @@ __global__ void __launch_bounds__(kBlockThreads)
     to[i] = from[rows[i / words] * stride + i % words];
 }
 
+__global__ void __launch_bounds__(kBlockThreads)
+    two_bases_kernel(CudaRows::Arrays arrays, std::size_t populations, TwoBaseCounts* to) {
+  for (std::size_t row = thread_number(); row < arrays.rows; row += thread_count()) {
+    const AlleleCounts* const counts = arrays.counts + row * arrays.groups;
+    std::uint32_t bases = 0;
+    for (std::size_t i = 0; i < populations; ++i) bases |= counts[i].bases;
+    for (std::size_t i = 0; i < populations; ++i)
+      to[row * populations + i] = two_base_counts_of(counts[i], bases);
+  }
+}
+
 }  // namespace
 
 RowsTask::RowsTask(const DeviceRows& rows, StreamLease::Length length)
@@ -54,6 +65,14 @@ void CudaRows::detach() {
 std::vector<AlleleCounts> CudaRows::counts() const {
   RowsTask task(*this);
   return download_all(task, arrays_.counts, arrays_.rows * arrays_.groups);
+}
+
+std::vector<TwoBaseCounts> CudaRows::two_base_counts(std::size_t populations) const {
+  RowsTask task(*this);
+  auto* const counts = task.workspace.allocate<TwoBaseCounts>(arrays_.rows * populations);
+  launch<two_bases_kernel>(task.workspace.stream(), {arrays_.rows, kBlockThreads}, arrays_,
+                           populations, counts);
+  return download_all(task, counts, arrays_.rows * populations);
 }
 
 std::vector<std::uint64_t> CudaRows::gather(Plane plane,

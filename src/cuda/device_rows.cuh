@@ -30,6 +30,10 @@ class CudaRows final : public DeviceRows {
 
   [[nodiscard]] GpuContext& gpu() const override { return gpu_; }
   void detach() override;
+  [[nodiscard]] std::unique_ptr<DeviceRows> share() const override {
+    return std::make_unique<CudaRows>(*decoder_, arrays_);
+  }
+  [[nodiscard]] std::vector<TwoBaseCounts> two_base_counts(std::size_t populations) const override;
   [[nodiscard]] std::vector<AlleleCounts> counts() const override;
 
   [[nodiscard]] std::vector<std::uint64_t> gather(

@@ -41,18 +41,21 @@ __global__ void __launch_bounds__(2 * kLanes)
 struct TileProducts {
   PairTiles tiles;
   const TilePair* pairs;
+  std::size_t first;  ///< The number of the first among all pairs of tiles.
   unsigned count;
   const std::uint32_t* cells;
   const std::uint32_t* ends;
 
-  /// Calls `visit(i, right tile, cells)` for each SNP on the left of each pair, on a thread each.
+  /// Calls `visit(i, right tile, cells, row)` for each SNP on the left of each pair, on a thread
+  /// each. `row` counts those SNPs over all pairs of tiles.
   template <class Visit>
   __device__ void for_each_row(Visit visit) const {
     for (unsigned row = thread_number(); row < count * kTileRows; row += thread_count()) {
       const TilePair pair = pairs[row / kTileRows];
       const std::uint32_t i = pair.left * kTileRows + row % kTileRows;
-      if (i < tiles.snps.count)
-        visit(i, pair.right, cells + row / kTileRows * tiles.products() * PairTiles::kCells);
+      if (i >= tiles.snps.count) continue;
+      visit(i, pair.right, cells + row / kTileRows * tiles.products() * PairTiles::kCells,
+            first * kTileRows + row);
     }
   }
 };
@@ -80,18 +83,28 @@ void multiply_pairs(RowsTask& task, const matrix::PairList& list, std::uint32_t*
     launch<pair_products_kernel>(workspace.stream(),
                                  {std::size_t{count} * tiles.products() * kLanes, 2 * kLanes},
                                  tiles, uploaded + first, count, cells);
-    use(TileProducts{tiles, uploaded + first, count, cells, ends});
+    use(TileProducts{tiles, uploaded + first, first, count, cells, ends});
   }
+}
+
+__global__ void __launch_bounds__(kTileRows)
+    links_kernel(const __grid_constant__ TileProducts products, double max_r2,
+                 std::uint64_t* links) {
+  products.for_each_row(
+      [&](std::uint32_t i, std::uint32_t right, const std::uint32_t* cells, std::size_t row) {
+        links[row] = products.tiles.links_of(i, right, products.ends[i], cells, max_r2);
+      });
 }
 
 /// There are several `copies` of the bins, so that few threads add to the same one.
 __global__ void __launch_bounds__(kTileRows)
     decay_kernel(const __grid_constant__ TileProducts products, const linkage::DecaySnp* snps,
                  std::uint32_t bin_bp, DecayBin* bins, std::size_t stride, unsigned copies) {
-  products.for_each_row([&](std::uint32_t i, std::uint32_t right, const std::uint32_t* cells) {
-    linkage::add_pairs_to_bins(products.tiles, cells, snps, i, right, products.ends[i], bin_bp,
-                               bins + thread_number() % copies * stride);
-  });
+  products.for_each_row(
+      [&](std::uint32_t i, std::uint32_t right, const std::uint32_t* cells, std::size_t /*row*/) {
+        linkage::add_pairs_to_bins(products.tiles, cells, snps, i, right, products.ends[i], bin_bp,
+                                   bins + thread_number() % copies * stride);
+      });
 }
 
 /// Adds all copies to the first.
@@ -108,6 +121,21 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 }  // namespace
+
+void matrix::link_on_gpu(const DeviceRows& device, const PairList& list, double max_r2,
+                         Links& links) {
+  RowsTask task(device, StreamLease::Length::lengthy);
+  GpuWorkspace& workspace = task.workspace;
+  auto* const bits = workspace.allocate_zeros<std::uint64_t>(links.words());
+  multiply_pairs(task, list,
+                 workspace.allocate<std::uint32_t>(kMostTileProducts * PairTiles::kCells),
+                 [&](const TileProducts& products) {
+                   launch<links_kernel>(workspace.stream(), {products.count * kTileRows, kTileRows},
+                                        products, max_r2, bits);
+                 });
+  workspace.download(links.bits, bits, links.words());
+  task.stream.finish();
+}
 
 std::vector<DecayBin> linkage::sum_decay_on_gpu(const DeviceRows& device,
                                                 std::span<const DecayList> lists,

@@ -1,7 +1,9 @@
 // The CUDA back end of a build without the CUDA toolkit.
 
 #include "analyses/haplotype/transposed.hpp"
+#include "analyses/introgression/pattern_kernels.hpp"
 #include "analyses/ld/decay_bins.hpp"
+#include "analyses/samples/run_kernels.hpp"
 #include "analyses/samples/slot_sums.hpp"
 #include "exec/gpu.hpp"
 #include "methods/coalescent/work.hpp"
@@ -79,7 +81,24 @@ std::vector<linkage::DecayBin> linkage::sum_decay_on_gpu(const DeviceRows& /*dev
   refuse();
 }
 
+gene_flow::PatternSums gene_flow::sum_patterns_on_gpu(const DeviceRows& /*device*/,
+                                                      const PatternWork& /*work*/) {
+  refuse();
+}
+
+std::vector<by_sample::FoundRun> by_sample::walk_on_gpu(const DeviceSnps& /*snps*/,
+                                                        const RunModel& /*model*/,
+                                                        const SampleSlots& /*samples*/,
+                                                        std::vector<Paths>& /*paths*/) {
+  refuse();
+}
+
 namespace matrix {
+
+void link_on_gpu(const DeviceRows& /*device*/, const PairList& /*list*/, double /*max_r2*/,
+                 Links& /*links*/) {
+  refuse();
+}
 
 DeviceCodes keep_codes_on_gpu(const DeviceRows& /*device*/,
                               const std::vector<std::uint32_t>& /*rows*/) {

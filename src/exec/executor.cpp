@@ -13,6 +13,12 @@ void refuse_without_gpu(const GpuError& reason) {
                   reason.what()));
 }
 
+void refuse_lost_work(const GpuError& reason) {
+  throw Error(fmt::format(
+      "the GPU failed, and its work could not be done again: {}. Run with --backend cpu.",
+      reason.what()));
+}
+
 Executor::Executor(RunOptions options, StartGpus start)
     : options_(std::move(options)), start_(std::move(start)), pool_(options_.threads) {}
 

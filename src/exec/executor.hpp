@@ -136,6 +136,9 @@ class CpuPace {
   std::atomic<std::uint64_t> units_ = 0;
 };
 
+/// Throws the Error of a run whose GPU has failed while it held work that the CPU cannot do again.
+[[noreturn]] void refuse_lost_work(const GpuError& reason);
+
 /// Throws the Error of a run that demands a GPU, given why there is none to use.
 [[noreturn]] void refuse_without_gpu(const GpuError& reason);
 

@@ -78,6 +78,14 @@ class OrderedTasks {
         priority_);
   }
 
+  /// Adds a result that needs no task.
+  template <class Value = Result>
+  void push_result(Value result) {
+    std::promise<Result> promise;
+    promise.set_value(std::move(result));
+    results_.push_back(promise.get_future());
+  }
+
   /// Waits for the oldest task, and calls `check_for_stop` meanwhile.
   Result pop() {
     constexpr std::chrono::milliseconds kBetweenChecks{50};

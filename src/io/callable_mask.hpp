@@ -25,6 +25,8 @@ class BaseSet {
   /// Returns the set as sorted, disjoint intervals, none of which is empty.
   [[nodiscard]] const std::vector<Interval>& intervals() const { return intervals_; }
 
+  bool operator==(const BaseSet& other) const { return intervals_ == other.intervals_; }
+
  private:
   std::vector<Interval> intervals_;
   std::vector<std::int64_t> bases_before_;

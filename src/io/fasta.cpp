@@ -170,7 +170,8 @@ struct FastaFile::State {
   std::array<std::shared_ptr<const std::string>, 2> recent;
 };
 
-FastaFile::FastaFile(const std::string& path) : state_(std::make_unique<State>(path)) {}
+FastaFile::FastaFile(const std::string& path)
+    : path_(path), state_(std::make_unique<State>(path)) {}
 
 FastaFile::~FastaFile() = default;
 

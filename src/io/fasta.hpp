@@ -27,6 +27,8 @@ class FastaFile {
   FastaFile& operator=(const FastaFile&) = delete;
   ~FastaFile();
 
+  [[nodiscard]] const std::string& path() const { return path_; }
+
   /// Returns the sequence names in file order. An Ensembl name such as
   /// "ANCESTOR_for_chromosome:GRCh37:22:1:51304566:1" is shortened to its contig, "22".
   [[nodiscard]] const std::vector<std::string>& names() const;
@@ -36,6 +38,7 @@ class FastaFile {
 
  private:
   struct State;
+  std::string path_;
   std::unique_ptr<State> state_;
 };
 

@@ -42,8 +42,9 @@ std::size_t ChunkSizer::chunks_in_flight() const {
 std::size_t ChunkSizer::next(bool for_gpu, bool held) {
   if (!has_observed()) return static_cast<std::size_t>(4 * kKiB);
   const double text = for_gpu ? gpu_scale_ * kGpuChunkTextBytes : 12 * kMiB;
-  const double working =
-      std::max(for_gpu ? gpu_scale_ * 64 * kMiB : kMiB, static_cast<double>(planned_bytes()));
+  // Each reader has its own room, but on a GPU every workspace must afford all of them.
+  const double room = for_gpu ? std::min(readers_, 4.0) * gpu_scale_ * 64 * kMiB : readers_ * kMiB;
+  const double working = std::max(room, static_cast<double>(planned_bytes()));
   double bytes = text * bytes_ / text_;
   if (for_gpu) {
     // The first chunks grow from small ones, so that the GPU does not wait for all to be read.

@@ -15,11 +15,12 @@ class ChunkSizer {
   /// `row_bytes` is the memory that even the smallest batch turns into, such as one row of sums.
   /// `input_bytes` is 0 if it is unknown. `gpu_scale` is the run's `gpu_chunk_scale`.
   ChunkSizer(unsigned threads, std::size_t row_bytes, std::uint64_t input_bytes,
-             std::size_t gpu_scale)
+             std::size_t gpu_scale, std::size_t readers)
       : threads_(threads),
         row_bytes_(row_bytes),
         input_bytes_(input_bytes),
-        gpu_scale_(static_cast<double>(gpu_scale)) {}
+        gpu_scale_(static_cast<double>(gpu_scale)),
+        readers_(static_cast<double>(readers)) {}
 
   /// Learns from a chunk that took `working_bytes` of memory, over all the analyses.
   void observe(const RawChunk& chunk, const DecodedChunk& decoded, std::size_t working_bytes);
@@ -43,6 +44,7 @@ class ChunkSizer {
   std::size_t row_bytes_;
   std::uint64_t input_bytes_;
   double gpu_scale_;
+  double readers_;
   double gpu_share_ = 0;
   // Sums over recent chunks.
   double bytes_ = 0;

@@ -118,9 +118,11 @@ void Source::open_next(const std::shared_ptr<InputFile>& file) {
   if (inputs.front()->format && path != "-" && file->source.is_bgzf() && file->source.is_seekable())
     use_index(*file, path);
   progress_.bytes_total -= std::min(progress_.bytes_total, file->source.bytes_passed_over());
+  groups_ = group_readers(inputs);
   if (kind_of(*file) != sizer_kind_) {
     sizer_kind_ = kind_of(*file);
-    sizer_.emplace(executor_.threads(), least_bytes, progress_.bytes_total, gpu_chunk_scale_);
+    sizer_.emplace(executor_.threads(), least_bytes, progress_.bytes_total, gpu_chunk_scale_,
+                   readers_.size());
   }
   cutting_ = std::move(inputs);
 }
@@ -170,7 +172,7 @@ bool Source::submit_next(OrderedTasks<Step>& steps) {
       chosen_bytes > 0
           ? chosen_bytes
           : sizer_->next(executor_.gpus() > 0 && suits_gpu(cutting_), source.chunks_are_held());
-  Step step{cutting_, nullptr, {}};
+  Step step{cutting_, nullptr, {}, {}, groups_};
   for (const std::exception_ptr* failure : failures_)
     step.failures.push_back(failure != nullptr ? *failure : nullptr);
   if (auto chunk = cutting_.front()->format ? source.next(bytes) : std::nullopt) {
@@ -192,34 +194,42 @@ bool Source::submit_next(OrderedTasks<Step>& steps) {
 void Source::decode(Step& step, bool urgent) {
   const Inputs& inputs = step.inputs;
   step.processed.resize(inputs.size());
-  std::vector<bool> done(inputs.size());
-  std::vector<DecodeJob> jobs;
-  for (const auto& input : inputs) jobs.push_back(input->job());
-  const DecodedSink process = [&](std::size_t reader, DecodedChunk decoded) {
-    tolerate(failures_[reader] != nullptr ? &step.failures[reader] : nullptr, [&] {
-      step.processed[reader] = readers_[reader]->process(std::move(decoded), inputs[reader]);
+  std::vector<ReaderGroup> left = std::move(step.groups);
+  const auto has_failed = [&](std::size_t reader) { return step.failures[reader] != nullptr; };
+  // Forgets the groups that have nothing left to do, and returns a job for each of the others.
+  const auto jobs_left = [&] {
+    std::vector<DecodeJob> jobs;
+    std::erase_if(left, [&](const ReaderGroup& group) {
+      return std::all_of(group.begin(), group.end(), has_failed);
     });
-    done[reader] = true;
+    jobs.reserve(left.size());
+    for (const ReaderGroup& group : left) jobs.push_back(inputs[group.front()]->job());
+    return jobs;
+  };
+  const DecodedSink process = [&](std::size_t job, DecodedChunk decoded) {
+    for (ReaderGroup& group = left[job]; !group.empty(); group.pop_back()) {
+      const std::size_t reader = group.back();
+      if (has_failed(reader)) continue;
+      DecodedChunk own =
+          group.size() > 1 ? copy_for_another_reader(decoded) : std::exchange(decoded, {});
+      tolerate(failures_[reader] != nullptr ? &step.failures[reader] : nullptr, [&] {
+        step.processed[reader] = readers_[reader]->process(std::move(own), inputs[reader]);
+      });
+    }
   };
   if (suits_gpu(inputs) && !urgent) {
     executor_.try_on_gpu([&](GpuContext& gpu) {
-      decode_on_gpu(gpu, *step.chunk, jobs, gpu_chunk_scale_, process);
+      decode_on_gpu(gpu, *step.chunk, jobs_left(), gpu_chunk_scale_, process);
       return true;
     });
   }
 
-  jobs.clear();
-  for (std::size_t reader = 0; reader < inputs.size(); ++reader) {
-    if (step.failures[reader]) done[reader] = true;
-    if (!done[reader]) jobs.push_back(inputs[reader]->job());
-  }
+  const std::vector<DecodeJob> jobs = jobs_left();
   if (jobs.empty()) return;
   const auto start = CpuPace::Clock::now();
   std::vector<DecodedChunk> results = decode_on_cpu(*step.chunk, jobs);
   const std::uint64_t text_bytes = results.front().text_bytes;
-  for (std::size_t reader = 0, next = 0; reader < inputs.size(); ++reader) {
-    if (!done[reader]) process(reader, std::move(results[next++]));
-  }
+  for (std::size_t job = 0; job < jobs.size(); ++job) process(job, std::move(results[job]));
   pace_.add(start, text_bytes);
 }
 

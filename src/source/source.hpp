@@ -15,6 +15,7 @@
 #include "source/chunk_sizer.hpp"
 #include "source/consumer.hpp"
 #include "source/input.hpp"
+#include "source/shared_decoding.hpp"
 #include "source/view.hpp"
 #include "source/view_reader.hpp"
 
@@ -32,7 +33,7 @@ struct Reader {
 /// Reads the input files once, as one sequence of sites, for any number of readers. Every analysis
 /// gets its genotypes from here. Chunks are decoded in parallel, on the CPU or a GPU as the
 /// executor decides. The readers share the reading, the inflating and the search for lines, and
-/// each counts its own.
+/// those with the same rules share the counting too.
 class Source {
  public:
   /// Checks that the inputs exist, and reads the first header. A GPU that the run demands is
@@ -74,6 +75,7 @@ class Source {
     std::vector<ProcessedChunk> processed;
     /// For each reader, the Error that has ended its reading or that this chunk gave it, if any.
     std::vector<std::exception_ptr> failures{};
+    std::vector<ReaderGroup> groups{};
   };
 
   [[nodiscard]] Progress starting_progress(std::span<const std::string> paths) const;
@@ -107,6 +109,7 @@ class Source {
   std::vector<ViewReader*> readers_;
   std::vector<std::exception_ptr*> failures_;  ///< As in Reader.
   Inputs cutting_;  ///< The file that chunks are being cut from. Empty between two files.
+  std::vector<ReaderGroup> groups_;  ///< For that file.
   std::size_t gpu_chunk_scale_ = 1;
   std::optional<ChunkSizer> sizer_;
   std::string sizer_kind_;  ///< The kind of input that the sizer has learnt from.

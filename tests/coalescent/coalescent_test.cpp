@@ -116,7 +116,7 @@ TEST(Coalescent, MutationsFallByLengthEvenWhenProposalsRunOut) {
   constexpr std::uint32_t kMutations = 1000;
   std::uint32_t ran_out = 0;
   for (std::uint32_t replicate = 0; replicate < 12; ++replicate) {
-    coalescent::grow(coalescent::Solo{}, big.model, replicate, kCopies, big.tree);
+    coalescent::grow(Solo{}, big.model, replicate, kCopies, big.tree);
     std::array<double, kCopies + 1> lengths{};
     for (std::uint32_t branch = 0; branch < big.tree.root; ++branch)
       lengths.at(big.tree.carriers[branch]) += big.tree.length(branch);
@@ -149,7 +149,7 @@ TEST(Coalescent, ASweepByAWarpOrAloneGivesWhatEachSampleWouldHaveByItself) {
     if (replicate < 6) {
       run_warp(replicate % 2 == 0, sweep);
     } else {
-      sweep(coalescent::Solo{});
+      sweep(Solo{});
     }
     for (std::size_t i = 0; i < samples.size(); ++i) {
       const auto alone =

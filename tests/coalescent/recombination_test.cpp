@@ -63,7 +63,7 @@ TEST(MovingTree, KeepsTheExpectedSpectrumOfItsHistoryAlongTheSequence) {
   EXPECT_NEAR(coalescent::expected_tree_length(history, kCopies),
               std::accumulate(expected.begin(), expected.end(), 0.0), 1e-9);
   const MemoryForTree memory(kCopies);
-  coalescent::MovingTree tree(coalescent::Solo{}, {1, kCopies, history.data()}, memory.view);
+  coalescent::MovingTree tree(Solo{}, {1, kCopies, history.data()}, memory.view);
   tree.start(0);
   const double* const lengths = tree.move_to(200'000);
   for (std::uint32_t i = 1; i < kCopies; ++i) EXPECT_NEAR(lengths[i] / expected[i], 1, 0.05) << i;
@@ -72,7 +72,7 @@ TEST(MovingTree, KeepsTheExpectedSpectrumOfItsHistoryAlongTheSequence) {
 TEST(MovingTree, StopsOnTheWayChangeNothing) {
   const coalescent::Demography constant("");
   const MemoryForTree memory(30);
-  coalescent::MovingTree tree(coalescent::Solo{}, {5, 30, constant.of("", "").data()}, memory.view);
+  coalescent::MovingTree tree(Solo{}, {5, 30, constant.of("", "").data()}, memory.view);
   const auto lengths_at = [&](double position) {
     const double* const lengths = tree.move_to(position);
     return std::vector(lengths, lengths + 31);
@@ -105,7 +105,7 @@ TEST(MovingTree, AWarpGivesTheSumsOfOneThread) {
           numbers.insert(numbers.end(), {one.differences, one.derived, one.singletons});
         return numbers;
       };
-      simulate(coalescent::Solo{});
+      simulate(Solo{});
       const std::vector<double> expected = outcome();
       sums.assign(sums.size(), {});
       run_warp(replicate == 0, simulate);

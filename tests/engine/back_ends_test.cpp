@@ -48,6 +48,7 @@ AllTables tables_of(const CountSource& source, const RunOptions& options, bool i
   pass.add(SweepRequest{source, 500}, into(tables.exact));
   pass.add(IntrogressionRequest{.source = source, .outgroup = "p0", .block_bp = 400},
            into(tables.exact));
+  pass.add(FstatsRequest{source, 3}, into(tables.exact));
   pass.run();
   tables.gpu_text_bytes = summary.gpu_text_bytes;
   return tables;

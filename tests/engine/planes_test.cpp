@@ -103,6 +103,10 @@ TEST_P(Planes, HoldEveryCallOfTheChosenSamples) {
 
 /// Two rows of one group, in which each word spells its plane and its row.
 struct NumberedRows final : DeviceRows {
+  [[nodiscard]] std::unique_ptr<DeviceRows> share() const override { return nullptr; }
+  [[nodiscard]] std::vector<TwoBaseCounts> two_base_counts(std::size_t) const override {
+    return {};
+  }
   [[nodiscard]] GpuContext& gpu() const override { throw GpuError("there is none"); }
   void detach() override {}
   [[nodiscard]] std::vector<AlleleCounts> counts() const override { return {{}, {}}; }

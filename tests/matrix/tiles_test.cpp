@@ -5,9 +5,13 @@
 #include <random>
 
 #include "analyses/ld/decay_bins.hpp"
+#include "analyses/samples/run_finder.hpp"
+#include "analyses/samples/run_kernels.hpp"
 #include "analyses/samples/slot_sums.hpp"
 #include "core/numbers_below.hpp"
+#include "methods/matrix/pruning.hpp"
 #include "methods/matrix/sample_tiles.hpp"
+#include "methods/matrix/snp_pairs.hpp"
 #include "support/host_warp.hpp"
 
 namespace windrow::matrix {
@@ -51,6 +55,21 @@ struct RandomSnps {
     if (marks == 1 || bits_at(occupied, slot) == 0) return {};
     if (!phased) return {copies % 2 + copies / 2};
     return marks == 2 ? std::vector{copies % 2} : std::vector{copies % 2, copies / 2};
+  }
+
+  /// Returns the SNPs as the CPU has them, 10 bases apart. A haploid's call counts as missing.
+  [[nodiscard]] SnpRows on_host(std::size_t begin, std::size_t end) const {
+    SnpRows found{kWords};
+    for (std::size_t snp = begin; snp < end; ++snp) {
+      const std::span<std::uint64_t> copies = found.add({static_cast<std::int64_t>(10 * snp + 1)});
+      const std::span<std::uint64_t> marks = found.mark_last();
+      for (std::size_t word = 0; word < kWords; ++word) {
+        const std::uint64_t any = bits.marks_of(snp)[word];
+        marks[word] = missing_in(any) | haploid_in(any);
+        copies[word] = bits.copies_of(snp)[word] & ~(3 * marks[word]);
+      }
+    }
+    return found;
   }
 
   std::vector<std::uint64_t> planes;
@@ -125,7 +144,7 @@ PairSums plain_sums(const RandomSnps& snps, std::size_t i, std::size_t j, bool p
   return sums;
 }
 
-TEST(Tiles, SumThePairsThatHaveAnInnerSnp) {
+TEST(Tiles, FindLinksAndSumThePairsThatHaveAnInnerSnp) {
   constexpr std::uint32_t kSnps = 70;
   constexpr std::int64_t kReach = 200;
   constexpr std::uint32_t kBinBases = 30;
@@ -140,11 +159,15 @@ TEST(Tiles, SumThePairsThatHaveAnInnerSnp) {
     }
     list.add_ends(positions, kReach);
     std::vector<std::pair<Sum, std::uint64_t>> expected(7);
+    Links expected_links(list);
+    expected_links.bits.resize(expected_links.words());
     for (std::uint32_t j = 0; j < kSnps; ++j) {
       for (std::uint32_t i = 0; i < j; ++i) {
         const PairSums sums = plain_sums(snps, i, j, list.phased);
         const std::int64_t distance = positions[j] - positions[i];
-        if (distance > kReach || (i % 3 != 0 && j % 3 != 0) || !sums.is_defined()) continue;
+        if (distance > kReach || !sums.is_defined()) continue;
+        if (sums.r2() > 0.02) expected_links.set(i, j);
+        if (i % 3 != 0 && j % 3 != 0) continue;
         expected[(distance - 1) / kBinBases].first += to_fixed(sums.r2());
         ++expected[(distance - 1) / kBinBases].second;
       }
@@ -160,6 +183,7 @@ TEST(Tiles, SumThePairsThatHaveAnInnerSnp) {
       tiles.write_codes(i % 128, i / 128);
     std::vector<linkage::DecayBin> bins(expected.size());
     std::vector<std::uint32_t> cells(std::size_t{tiles.products()} * PairTiles::kCells);
+    std::vector<std::uint64_t> links;
     for (const TilePair pair : tile_pairs_of(list)) {
       run_warp(false, [&](HostWarp warp) {
         for (unsigned product = 0; product < tiles.products(); ++product)
@@ -168,8 +192,11 @@ TEST(Tiles, SumThePairsThatHaveAnInnerSnp) {
       for (std::uint32_t i = pair.left * 64; i < std::min(kSnps, pair.left * 64 + 64); ++i) {
         linkage::add_pairs_to_bins(tiles, cells.data(), facts.data(), i, pair.right, list.ends[i],
                                    kBinBases, bins.data());
+        links.push_back(tiles.links_of(i, pair.right, list.ends[i], cells.data(), 0.02));
       }
     }
+    links.resize(expected_links.words());
+    EXPECT_EQ(links, expected_links.bits);
     for (std::size_t bin = 0; bin < bins.size(); ++bin) {
       EXPECT_GT(bins[bin].pairs, 0U);
       EXPECT_TRUE(std::pair(bins[bin].r2.whole(), bins[bin].pairs) == expected[bin]) << kind;
@@ -224,6 +251,117 @@ TEST(Tiles, SumEachSamplesCalls) {
     all_singletons += found.singletons;
   }
   EXPECT_GT(all_singletons, 10U);
+}
+
+TEST(Pruner, KeepsTheSameSnpsWhenSomeLinksAreKnown) {
+  constexpr std::size_t kSnps = 900;
+  const Reach reach{700};
+  const RandomSnps snps(kSnps, true);
+  const auto kept_with_pieces_of = [&](std::size_t size, bool has_links) {
+    ThreadPool pool(2);
+    std::vector<std::int64_t> kept;
+    Pruner pruner(reach.bases, 0.1, 39, pool, [&](auto, const SnpRows& rows, std::size_t snp) {
+      kept.push_back(rows.snps[snp].position);
+    });
+    for (std::size_t first = 0; first < kSnps; first += size) {
+      const SnpRows all = snps.on_host(first, std::min(first + size, kSnps));
+      const auto rows = std::make_shared<SnpRows>(SnpRows{2});
+      for (std::size_t i = 0; i < all.size(); ++i) rows->add_part(all, i, 1, all.sum_of(i, 1, 39));
+      PairList list;
+      list.add_ends(positions_of(rows->snps), reach.bases);
+      const auto links = std::make_shared<Links>(list);
+      links->bits.resize(links->words());
+      SnpPairs(*rows, 39, false, chosen_kernels())
+          .for_each(rows->size(), reach, [&](std::size_t i, std::size_t j, const PairSums& sums) {
+            if (sums.r2() > 0.1) links->set(i, j);
+          });
+      const std::size_t known = rows->count_to(rows->snps.back().position - reach.bases);
+      pruner.add(0, {rows, links, 0, has_links && first != 2 * size ? known : 0});
+    }
+    pruner.finish();
+    return kept;
+  };
+  const std::vector<std::int64_t> expected = kept_with_pieces_of(kSnps, false);
+  EXPECT_GT(expected.size(), 50U);
+  EXPECT_LT(expected.size(), kSnps / 2);
+  for (const std::size_t size : {72, 200, 900})
+    EXPECT_EQ(kept_with_pieces_of(size, true), expected);
+}
+
+TEST(Tiles, WalkThePathsThatTheCpuWalks) {
+  using namespace by_sample;
+  constexpr std::uint32_t kSnps = 400;
+  constexpr std::uint32_t kFirst = 50;
+  constexpr std::uint32_t kEnd = 370;
+  const RandomSnps snps(kSnps, true);
+  DecodeContext context{{.populations = 2, .groups = 2}, {}, {}, {7, 39}};
+  for (int sample = 0; sample < 46; ++sample) {
+    context.samples.push_back(std::to_string(sample));
+    context.group_of.push_back(sample < 7 ? 0 : 1);
+  }
+  context.planes = PlaneLayout(context.group_of, 2);
+  const SampleSlots samples(context);
+  RunModel model{0.01, 2e-3, 1e-3};
+  const std::vector<Transition> table = model.tabulate();
+  model.table = table.data();
+
+  const auto runs_with = [&](const auto& walk_the_middle) {
+    std::vector<RunFinder> finders;
+    std::vector<HomozygousRun> runs;
+    for (const auto& group : samples.groups)
+      finders.emplace_back(model, samples, group, group.first_word, 2).add(snps.on_host(0, kFirst));
+    walk_the_middle(finders, runs);
+    for (RunFinder& finder : finders) {
+      finder.add(snps.on_host(kEnd, kSnps));
+      finder.end_contig();
+      finder.take_runs(runs);
+    }
+    std::vector<std::array<std::int64_t, 4>> rows;
+    rows.reserve(runs.size());
+    for (const HomozygousRun& run : runs)
+      rows.push_back({run.sample, run.start, run.end, run.snps});
+    std::sort(rows.begin(), rows.end());
+    return rows;
+  };
+  const SnpRows middle = snps.on_host(kFirst, kEnd);
+  const auto expected = runs_with([&](auto& finders, auto& /*runs*/) {
+    for (RunFinder& finder : finders) finder.add(middle);
+  });
+  EXPECT_GT(expected.size(), 50U);
+
+  std::vector<std::uint64_t> codes(middle.copies.size());
+  std::transform(middle.copies.begin(), middle.copies.end(), middle.marks.begin(), codes.begin(),
+                 dose_codes);
+  const std::vector<std::int64_t> whole = positions_of(middle.snps);
+  const std::vector<double> positions(whole.begin(), whole.end());
+  std::vector<PopulationStep> steps(2 * middle.size());
+  std::vector<Paths> paths(3);
+  std::vector<FoundRun> found(5000);
+  std::uint32_t count = 0;
+  const RunJob job{model,
+                   codes.data(),
+                   3,
+                   positions.data(),
+                   kEnd - kFirst,
+                   samples.groups.data(),
+                   samples.occupied.data(),
+                   steps.data(),
+                   paths.data(),
+                   found.data(),
+                   5000,
+                   &count};
+  for (std::size_t i = 0; i < steps.size(); ++i) job.start_step(i % 2, i / 2);
+  for (std::size_t i = 0; i < steps.size(); ++i) job.finish_step(i % 2, i / 2);
+  const auto with_warps = [&](auto& finders, auto& runs) {
+    for (const RunFinder& finder : finders) finder.copy_paths_to(paths);
+    StagedSteps staged;
+    for (std::uint32_t word = 0; word < 3; ++word)
+      run_warp(word == 1, [&](HostWarp warp) { job.walk(warp, word, staged); });
+    for (const FoundRun& run : std::span(found).first(count))
+      runs.push_back({samples.sample_at[run.slot], run.start, run.end, run.snps});
+    for (RunFinder& finder : finders) finder.resume_from(paths);
+  };
+  EXPECT_EQ(runs_with(with_warps), expected);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "source/records/biallelic_counts.hpp"
+
 namespace windrow {
 namespace {
 
@@ -136,9 +138,7 @@ void MarkerStretch::append_to(HaplotypeMatrix& matrix, std::size_t marker,
 }
 
 std::vector<MarkerStretch> find_markers(const SiteBatch& batch, const MarkerFilter& filter) {
-  const std::vector<AlleleCounts> fetched =
-      batch.device ? batch.device->counts() : std::vector<AlleleCounts>();
-  const std::span<const AlleleCounts> counts = batch.device ? fetched : batch.counts;
+  BiallelicCounts all_counts(batch, batch.input->context.rules.populations);
   const std::vector<std::uint64_t> all_absent = absent_rows(batch);
   std::span<const std::uint64_t> absent_ahead = all_absent;
 
@@ -160,10 +160,9 @@ std::vector<MarkerStretch> find_markers(const SiteBatch& batch, const MarkerFilt
 
       const Marker marker{site.first, site.ref, row.alt, site.ancestral};
       const bool has_alt = marker.alt != kNoBase && marker.alt != marker.ref;
-      for (std::size_t population = 0; population < alt_copies.size(); ++population) {
-        alt_copies[population] =
-            has_alt ? counts[site.row * batch.groups + population].copies[marker.alt] : 0;
-      }
+      const std::span<const AlleleCounts> counts = all_counts.at(site);
+      for (std::size_t population = 0; population < alt_copies.size(); ++population)
+        alt_copies[population] = has_alt ? counts[population].copies[marker.alt] : 0;
       const MarkerStatus status = filter({run.contig, marker, alt_copies, stretch.haplotypes});
       ++stretch.tally[static_cast<std::size_t>(status)];
       if (status != MarkerStatus::kept) continue;

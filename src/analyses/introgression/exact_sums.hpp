@@ -18,7 +18,7 @@ namespace windrow::gene_flow {
 /// Adding this to a number from -1 to 1 leaves its multiple of 2^-51 in the low bits.
 inline constexpr double kRounder = 3;
 
-inline std::int64_t to_units(double term) {
+WINDROW_HD std::int64_t to_units(double term) {
   return std::bit_cast<std::int64_t>(term + kRounder) - std::bit_cast<std::int64_t>(kRounder);
 }
 

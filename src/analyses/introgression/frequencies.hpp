@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,6 +9,19 @@
 #include "source/records/site.hpp"
 
 namespace windrow::gene_flow {
+
+/// The frequencies of a base and of the site's other one. Both are 0 without a call.
+struct BaseShares {
+  double p;
+  double q;
+};
+
+WINDROW_HD BaseShares shares_of(const AlleleCounts& counts, Base base) {
+  const auto n = static_cast<std::uint32_t>(counts.n());
+  const std::uint32_t x = counts.copies[base];
+  if (x == 0) return {0, n > 0 ? 1.0 : 0.0};
+  return {static_cast<double>(x) / n, static_cast<double>(n - x) / n};
+}
 
 /// The frequencies of a site's two bases in some populations. A population without a call has 0
 /// everywhere, so that its terms vanish, and so has the padding.
@@ -23,13 +35,12 @@ struct Frequencies {
     uncalled = 0;
     for (std::uint32_t i = 0; i < places.size(); ++i) {
       const AlleleCounts& one = counts[places[i]];
-      const auto n = static_cast<std::uint32_t>(one.n());
-      const std::uint32_t x = one.copies[base];
-      called[i] = n > 0 ? 1 : 0;
-      p[i] = x > 0 ? static_cast<double>(x) / n : 0;
-      q[i] = x > 0 ? static_cast<double>(n - x) / n : called[i];
-      if (x > 0) carriers.push_back(i);
-      if (n == 0) ++uncalled;
+      const BaseShares shares = shares_of(one, base);
+      called[i] = one.bases != 0 ? 1 : 0;
+      p[i] = shares.p;
+      q[i] = shares.q;
+      if (shares.p > 0) carriers.push_back(i);
+      if (one.bases == 0) ++uncalled;
     }
   }
 
@@ -42,9 +53,9 @@ struct Frequencies {
 
 /// Returns whichever of a site's two `bases` is the rarer in a population, or the first on a tie.
 /// Most populations then lack it, and their terms can be passed over.
-inline Base rarer_base(unsigned bases, const AlleleCounts& in) {
-  const auto first = static_cast<Base>(std::countr_zero(bases));
-  const auto second = static_cast<Base>(std::countr_zero(bases & (bases - 1)));
+WINDROW_HD Base rarer_base(unsigned bases, const AlleleCounts& in) {
+  const auto first = static_cast<Base>(lowest_bit(bases));
+  const auto second = static_cast<Base>(lowest_bit(bases & (bases - 1)));
   return in.copies[first] <= in.copies[second] ? first : second;
 }
 

@@ -250,10 +250,11 @@ class Fstats final : public CountAnalysis {
  private:
   [[nodiscard]] Counted count(const SiteBatch& batch, Drops& drops) const override {
     FstatSummer summer(state_.rows, places_);
+    BiallelicCounts counts = counts_of(batch);
     const auto add = [&](const Site& site, const ContigRun&) {
       check_for_stop();
       const unsigned bases = site.seen & seen::kBases;
-      if (has_two_bases(bases, site, drops)) summer.add(counts_of(batch, site), bases);
+      if (has_two_bases(bases, site, drops)) summer.add(counts.at(site), bases);
     };
     auto cells = sum_cells(batch, cell_bp(), add, [&] { return summer.take(); });
     const std::size_t bytes = bytes_of(cells);

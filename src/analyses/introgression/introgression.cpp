@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 #include <set>
 
+#include "analyses/introgression/pattern_kernels.hpp"
 #include "analyses/introgression/trio_analysis.hpp"
 #include "analyses/introgression/trio_tables.hpp"
 #include "core/usage.hpp"
@@ -30,7 +32,7 @@ class GenomeTrios final : public TrioAnalysis {
   }
 
   [[nodiscard]] Needs needs() const override {
-    Needs needs = Analysis::needs();
+    Needs needs = TrioAnalysis::needs();
     needs.least_bytes = rows_.pairs().size() * rows_.populations() * sizeof(Sum);
     return needs;
   }
@@ -45,15 +47,64 @@ class GenomeTrios final : public TrioAnalysis {
   }
 
  private:
-  [[nodiscard]] Counted count(const SiteBatch& batch, Drops& drops) const override {
+  struct BatchSums {
+    std::vector<CellSums<ExactSums>> cells;
+    TrioTotals totals;
+  };
+
+  BatchSums sum_on_cpu(const SiteBatch& batch, Drops& drops) const {
     PatternSummer summer(rows_);
     Frequencies frequencies(rows_.populations());
+    BiallelicCounts counts = counts_of(batch);
     const auto add = [&](const Site& site, const ContigRun&) {
-      if (const auto outgroup = read_site(batch, site, frequencies, drops))
+      if (const auto outgroup = read_site(counts, site, frequencies, drops))
         summer.add(frequencies, outgroup->o, outgroup->not_o);
     };
     auto cells = sum_cells(batch, cell_bp(), add, [&] { return summer.take_patterns(); });
-    TrioTotals totals = summer.take_totals();
+    return {std::move(cells), summer.take_totals()};
+  }
+
+  BatchSums sum_on_gpu(const SiteBatch& batch, Drops& drops) const {
+    PatternWork work{rows_, places_, outgroup_};
+    Drops own_drops;
+    const auto add = [&](const Site& site, const ContigRun&) {
+      const unsigned bases = site.seen & seen::kBases;
+      if (has_two_bases(bases, site, own_drops)) work.add({site.row, bases});
+    };
+    BatchSums found{sum_cells(batch, cell_bp(), add,
+                              [&] {
+                                ++work.cells;
+                                return ExactSums();
+                              }),
+                    {}};
+    // The CPU keeps no sums for a cell without terms, which matters if there are very many.
+    constexpr std::size_t kMostSums = 4'000'000;
+    const std::size_t of_cell = rows_.pairs().size() * rows_.populations();
+    if (work.cells * of_cell > kMostSums) return sum_on_cpu(batch, drops);
+
+    const PatternSums summed = sum_patterns_on_gpu(*batch.device, work);
+    std::span<const SplitSum> rest = summed.sums;
+    const auto take = [&rest](std::size_t count, bool has_terms, ExactSums& into) {
+      if (has_terms) {
+        into.sums.reserve(count);
+        for (const SplitSum& sum : rest.first(count)) into.sums.push_back(sum.whole());
+      }
+      rest = rest.subspan(count);
+    };
+    found.totals.complete_sites = summed.kinds[kComplete];
+    take(rows_.populations() * rows_.populations(), true, found.totals.complete);
+    take(3 * of_cell, summed.kinds[kIncomplete] > 0, found.totals.incomplete);
+    for (CellSums<ExactSums>& cell : found.cells) {
+      const auto is_term = [](const SplitSum& sum) { return sum.whole() != 0; };
+      take(of_cell, std::ranges::any_of(rest.first(of_cell), is_term), cell.sums);
+    }
+    own_drops[Drop::no_outgroup] += summed.kinds[kNoOutgroup];
+    drops += own_drops;
+    return found;
+  }
+
+  [[nodiscard]] Counted count(const SiteBatch& batch, Drops& drops) const override {
+    auto [cells, totals] = batch.device ? sum_on_gpu(batch, drops) : sum_on_cpu(batch, drops);
     const std::size_t bytes = bytes_of(cells) + totals.incomplete.bytes();
     return {[self = self_, counted = std::move(cells),
              more = std::move(totals)](const SiteBatch&) mutable {
@@ -85,13 +136,13 @@ TrioAnalysis::TrioAnalysis(Run& run, const IntrogressionRequest& request)
     places_.push_back(place_among(populations(), name, "--trio", request.source));
 }
 
-std::optional<TrioAnalysis::Outgroup> TrioAnalysis::read_site(const SiteBatch& batch,
+std::optional<TrioAnalysis::Outgroup> TrioAnalysis::read_site(BiallelicCounts& all_counts,
                                                               const Site& site,
                                                               Frequencies& frequencies,
                                                               Drops& drops) const {
-  const std::span<const AlleleCounts> counts = counts_of(batch, site);
   const unsigned bases = site.seen & seen::kBases;
   if (!has_two_bases(bases, site, drops)) return std::nullopt;
+  const std::span<const AlleleCounts> counts = all_counts.at(site);
   const AlleleCounts& outgroup = counts[outgroup_];
   if (outgroup.bases == 0) {
     ++drops[Drop::no_outgroup];
@@ -99,8 +150,8 @@ std::optional<TrioAnalysis::Outgroup> TrioAnalysis::read_site(const SiteBatch& b
   }
   const Base base = rarer_base(bases, outgroup);
   frequencies.read(counts, places_, base);
-  const auto n = static_cast<double>(outgroup.n());
-  return Outgroup{outgroup.copies[base] / n, (n - outgroup.copies[base]) / n};
+  const BaseShares shares = shares_of(outgroup, base);
+  return Outgroup{shares.p, shares.q};
 }
 
 }  // namespace windrow::gene_flow

@@ -69,7 +69,7 @@ void PatternSummer::add(const Frequencies& site, double o, double not_o) {
   } else if (!site.carriers.empty()) {
     std::size_t row = 0;
     for (const auto& [j, k] : rows_.pairs())
-      *term++ = {row++, p[j] * p[k] * not_o, q[j] * q[k] * o};
+      *term++ = pattern_term(row++, {p[j], q[j]}, {p[k], q[k]}, {o, not_o});
   }
   patterns_.add({terms_.data(), term}, site.q, site.p);
   add_totals(site, o);
@@ -77,9 +77,8 @@ void PatternSummer::add(const Frequencies& site, double o, double not_o) {
 
 void PatternSummer::add_totals(const Frequencies& site, double o) {
   RowTerm* term = terms_.data();
-  // The term is (p3 - p1)(p3 - o), in every column that has a call.
   const auto add_denominator = [&](std::size_t row, double p3) {
-    if (p3 != o) *term++ = {row, p3 * (p3 - o), o - p3};
+    if (p3 != o) *term++ = denominator_term(row, p3, o);
   };
   if (site.uncalled == 0) {
     ++complete_sites_;

@@ -16,6 +16,17 @@
 
 namespace windrow::gene_flow {
 
+/// Returns what a site adds to the row of the pair j and k. Its x is qi, and its y is pi.
+WINDROW_HD RowTerm pattern_term(std::size_t row, BaseShares j, BaseShares k, BaseShares outgroup) {
+  return {row, j.p * k.p * outgroup.q, j.q * k.q * outgroup.p};
+}
+
+/// Returns the term (p3 - p1)(p3 - o) of an f4-ratio's denominator. Its x is 1 if P1 has a call,
+/// and its y is p1.
+WINDROW_HD RowTerm denominator_term(std::size_t row, double p3, double o) {
+  return {row, p3 * (p3 - o), o - p3};
+}
+
 /// Numbers the pairs of populations that some trio has.
 class PairRows {
  public:

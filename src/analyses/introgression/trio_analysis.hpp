@@ -29,13 +29,11 @@ class TrioAnalysis : public CountAnalysis {
 
   /// Reads the frequencies of the plan's populations. It returns nothing for a site that is
   /// dropped.
-  std::optional<Outgroup> read_site(const SiteBatch& batch, const Site& site,
+  std::optional<Outgroup> read_site(BiallelicCounts& all_counts, const Site& site,
                                     Frequencies& frequencies, Drops& drops) const;
 
   const TrioPlan plan_;
   CountSummary summary_;
-
- private:
   std::vector<std::uint32_t> places_;  ///< Those of the plan's populations among the run's.
   std::uint32_t outgroup_;
 };

@@ -157,7 +157,7 @@ class TrioWindows final : public TrioAnalysis {
   }
 
   [[nodiscard]] Needs needs() const override {
-    Needs needs = Analysis::needs();
+    Needs needs = TrioAnalysis::needs();
     needs.least_bytes = width_ * sizeof(Sum);
     needs.snps_before = snp_windows_ != nullptr;
     if (needs.snps_before)
@@ -219,10 +219,11 @@ class TrioWindows final : public TrioAnalysis {
     sums.rows.reserve(sums.ends.size() * width_);
     std::vector<Sum> running(width_);
     Frequencies frequencies(plan_.names.size());
+    BiallelicCounts counts = counts_of(batch);
     for (std::size_t segment = 0; segment < sums.ends.size(); ++segment) {
       check_for_stop();
       for (std::size_t i = segments.offsets[segment]; i < segments.offsets[segment + 1]; ++i) {
-        const auto outgroup = read_site(batch, snps[i], frequencies, drops);
+        const auto outgroup = read_site(counts, snps[i], frequencies, drops);
         for (std::size_t trio = 0; outgroup && trio < plan_.trios.size(); ++trio)
           add_trio(frequencies, plan_.trios[trio], outgroup->o, outgroup->not_o,
                    &running[trio * sum::kCount]);

@@ -114,17 +114,19 @@ class Decay final : public PairAnalysis {
   }
 
   [[nodiscard]] Bins bins_of(const matrix::Stretch& stretch) const {
-    Bins found(stretch.rows.size());
+    Bins found(stretch.own.size());
     for (std::size_t population = 0; population < found.size(); ++population) {
-      const std::vector<Snp>& snps = stretch.rows[population].snps;
+      const SnpRows rows = stretch.rows_of(population);
+      const std::vector<Snp>& snps = rows.snps;
       std::vector<MeanR2>& bins = found[population];
-      for_each_pair(
-          stretch, population, [&](std::size_t i, std::size_t j, const matrix::PairSums& sums) {
-            const auto bin = static_cast<std::size_t>(snps[j].position - snps[i].position - 1) /
-                             static_cast<std::size_t>(request_.bin_bp);
-            if (bin >= bins.size()) bins.resize(bin + 1);
-            bins[bin].add(sums.r2());
-          });
+      for_each_pair(stretch, population, rows,
+                    [&](std::size_t i, std::size_t j, const matrix::PairSums& sums) {
+                      const auto bin =
+                          static_cast<std::size_t>(snps[j].position - snps[i].position - 1) /
+                          static_cast<std::size_t>(request_.bin_bp);
+                      if (bin >= bins.size()) bins.resize(bin + 1);
+                      bins[bin].add(sums.r2());
+                    });
     }
     return found;
   }

@@ -44,17 +44,14 @@ WINDROW_HD void add_pairs_to_bins(const matrix::PairTiles& tiles, const std::uin
     add_shared(bins[bin].pairs, open.pairs);
     open = {};
   };
-  for (std::uint32_t j = right * matrix::kTileRows; j < (right + 1) * matrix::kTileRows && j < end;
-       ++j) {
-    if (j <= i || (own.is_inner | snps[j].is_inner) == 0) continue;
-    const matrix::PairSums sums = tiles.sums_of(i, j, cells);
-    if (!sums.is_defined()) continue;
+  tiles.for_each_partner(i, right, end, cells, [&](std::uint32_t j, const matrix::PairSums& sums) {
+    if ((own.is_inner | snps[j].is_inner) == 0) return;
     const std::uint32_t its_bin = (snps[j].position - own.position - 1) / bin_bp;
     if (its_bin != bin) close_bin();
     bin = its_bin;
     open.r2 += SplitSum::of(to_fixed(sums.r2()));
     ++open.pairs;
-  }
+  });
   close_bin();
 }
 

@@ -84,11 +84,12 @@ SnpAnalysis::BatchResult PairAnalysis::process(const SnpBatch& given) const {
     return (is_inner.empty() || is_inner[snp] == 0) && may_be_common(given, snp);
   });
   for (const SnpBatch::ContigSnps& on_contig : batch.runs) {
-    std::vector<SnpRows>& rows = found.by_run.emplace_back(on_contig.number, 0).second;
+    std::vector<matrix::SharedRows>& rows = found.by_run.emplace_back(on_contig.number, 0).second;
     std::vector<std::uint32_t> sites;
     for (std::size_t population = 0; population < populations().size(); ++population) {
-      rows.push_back(batch.common_snps(on_contig, population, request_.min_maf));
-      for (const Snp& snp : rows.back().snps) sites.push_back(snp.site);
+      rows.push_back(
+          std::make_shared<SnpRows>(batch.common_snps(on_contig, population, request_.min_maf)));
+      for (const Snp& snp : rows.back()->snps) sites.push_back(snp.site);
     }
     std::sort(sites.begin(), sites.end());
     found.common +=
@@ -116,7 +117,7 @@ void PairAnalysis::merge(const Common& common) {
   common.inner.merge();
   for (const auto& [number, rows] : common.by_run) {
     for (std::size_t population = 0; population < rows.size(); ++population)
-      common_in_[population] += rows[population].size();
+      common_in_[population] += rows[population]->size();
     cutter_.add(contig_of(number), rows);
   }
 }

@@ -55,12 +55,13 @@ class PairAnalysis : public SnpAnalysis {
   /// throws Error if no SNP is common.
   SiteAccount end_pairs();
 
-  /// Does SnpPairs::for_each for a population's own SNPs in a stretch. Any thread may call it.
+  /// Does SnpPairs::for_each for a population's own SNPs in a stretch, whose `rows` are those of
+  /// Stretch::rows_of. Any thread may call it.
   template <class Visit>
-  void for_each_pair(const matrix::Stretch& stretch, std::size_t population, Visit visit) const {
+  void for_each_pair(const matrix::Stretch& stretch, std::size_t population, const SnpRows& rows,
+                     Visit visit) const {
     if (stretch.own[population] == 0) return;
-    matrix::SnpPairs(stretch.rows[population], samples().groups[population].samples, is_phased(),
-                     kernels_)
+    matrix::SnpPairs(rows, samples().groups[population].samples, is_phased(), kernels_)
         .for_each(stretch.own[population], reach_, visit);
   }
 
@@ -71,7 +72,7 @@ class PairAnalysis : public SnpAnalysis {
  private:
   /// What a worker has made of a batch.
   struct Common {
-    std::vector<std::pair<std::size_t, std::vector<SnpRows>>> by_run;
+    std::vector<std::pair<std::size_t, std::vector<matrix::SharedRows>>> by_run;
     std::size_t snps = 0;    ///< Of any frequency.
     std::size_t common = 0;  ///< Those that are common in some population.
     /// The number of the first SNP with an unphased heterozygote, and the words that say where.

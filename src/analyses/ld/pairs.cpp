@@ -47,14 +47,15 @@ class Pairs final : public PairAnalysis {
 
   Table rows_of(const std::string& contig, const matrix::Stretch& stretch) {
     std::vector<Row> found;
-    for (std::size_t population = 0; population < stretch.rows.size(); ++population) {
-      const std::vector<Snp>& snps = stretch.rows[population].snps;
-      for_each_pair(stretch, population,
+    for (std::size_t population = 0; population < stretch.own.size(); ++population) {
+      const SnpRows rows = stretch.rows_of(population);
+      const std::vector<Snp>& snps = rows.snps;
+      for_each_pair(stretch, population, rows,
                     [&](std::size_t i, std::size_t j, const matrix::PairSums& sums) {
                       found.push_back({snps[i].position, snps[j].position, population, sums});
                     });
     }
-    if (stretch.rows.size() > 1) {
+    if (stretch.own.size() > 1) {
       std::stable_sort(found.begin(), found.end(), [](const Row& a, const Row& b) {
         return std::tie(a.first, a.second) < std::tie(b.first, b.second);
       });

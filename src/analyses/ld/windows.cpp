@@ -77,11 +77,12 @@ class LdWindows final : public PairAnalysis {
 
   [[nodiscard]] Found windows_of(const matrix::Stretch& stretch) const {
     Found found;
-    for (std::size_t population = 0; population < stretch.rows.size(); ++population) {
-      const std::vector<Snp>& snps = stretch.rows[population].snps;
+    for (std::size_t population = 0; population < stretch.own.size(); ++population) {
+      const SnpRows rows = stretch.rows_of(population);
+      const std::vector<Snp>& snps = rows.snps;
       std::vector<MeanR2> earlier(snps.size());
       std::vector<MeanR2> later(snps.size());
-      for_each_pair(stretch, population,
+      for_each_pair(stretch, population, rows,
                     [&](std::size_t i, std::size_t j, const matrix::PairSums& sums) {
                       const double r2 = sums.r2();
                       later[i].add(r2);
@@ -93,7 +94,7 @@ class LdWindows final : public PairAnalysis {
       for (std::size_t first = 0, end = 0; first < snps.size(); first = end) {
         while (end < snps.size() && window_of(end) == window_of(first)) ++end;
         std::vector<WindowLd>& values = found[{stretch.contig, window_of(first)}];
-        values.resize(stretch.rows.size());
+        values.resize(stretch.own.size());
         values[population] = ld_of_window(std::span(earlier).subspan(first, end - first),
                                           std::span(later).subspan(first, end - first));
       }

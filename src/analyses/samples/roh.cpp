@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include "analyses/samples/run_finder.hpp"
+#include "analyses/samples/run_search.hpp"
 #include "analyses/samples/samples.hpp"
 #include "core/not_available.hpp"
 #include "core/suggest.hpp"
@@ -68,19 +68,30 @@ class RohTables {
                             integer_field("end"), integer_field("snps")}),
                pool) {}
 
-  void add(const ContigRuns& contig) {
+  void add(ContigRuns contig) {
     bases_ += contig.span;
     if (contig.span < kShortContig) {
       ++short_contigs_;
       bases_of_short_contigs_ += contig.span;
     }
     for (const HomozygousRun& one : contig.runs) {
-      table_.text(names_[one.sample]).text(contig.name).integer(one.start).integer(one.end);
-      table_.integer(one.snps).end_row();
       ++totals_[one.sample].runs;
       totals_[one.sample].length += one.end - one.start + 1;
     }
-    rows_ += contig.runs.size();
+    const std::size_t count = contig.runs.size();
+    rows_ += count;
+    const std::size_t stride = rows_per_task(table_.schema()->size());
+    const auto shared = std::make_shared<const ContigRuns>(std::move(contig));
+    for (std::size_t first = 0; first < count; first += stride) {
+      table_.add([this, shared, first, end = std::min(first + stride, count)] {
+        TableBuilder rows(table_.schema());
+        for (const HomozygousRun& one : std::span(shared->runs).subspan(first, end - first)) {
+          rows.text(names_[one.sample]).text(shared->name).integer(one.start).integer(one.end);
+          rows.integer(one.snps).end_row();
+        }
+        return rows.take();
+      });
+    }
   }
 
   /// Returns the number of runs. `totals_table` may be null.
@@ -130,18 +141,13 @@ class Roh final : public SnpAnalysis {
  public:
   Roh(Run& run, const RohRequest& request, TableSink& sink, TableSink* totals_table)
       : SnpAnalysis(run, request.source, {.command = "roh", .ignores_haploids = true}),
-        request_(request),
         sink_(sink),
-        totals_table_(totals_table) {
-    // Each finder computes the model's terms anew, which takes as long as some hundreds of samples.
-    constexpr std::size_t kLeastWords = 8;
-    const std::size_t stride = std::max(kLeastWords, samples().words() / pool().size() + 1);
+        totals_table_(totals_table),
+        search_(request, samples(), pool()) {
     std::vector<std::string> alone;
     for (std::size_t population = 0; population < samples().groups.size(); ++population) {
       const SampleSlots::Group& group = samples().groups[population];
       if (group.samples == 1) alone.push_back(populations()[population]);
-      for (std::size_t word = 0; word < group.words; word += stride)
-        finders_.emplace_back(request_, samples(), group, group.first_word + word, stride);
     }
     if (alone.empty()) return;
     notices().say(fmt::format(
@@ -179,64 +185,65 @@ class Roh final : public SnpAnalysis {
     return informative;
   }
 
-  [[nodiscard]] BatchResult process(const SnpBatch& given) const override {
-    const SnpBatch batch = given.on_host();
-    std::vector<std::pair<std::size_t, SnpRows>> by_run;
+  /// The SNPs of each contig of a batch, with the contig's place in SiteBatch::runs.
+  using Pieces = std::vector<std::pair<std::size_t, RunSearch::Piece>>;
+
+  static Pieces pieces_on_host(const SnpBatch& batch) {
+    Pieces pieces;
     for (const SnpBatch::ContigSnps& on_contig : batch.runs) {
-      SnpRows& rows = by_run.emplace_back(on_contig.number, SnpRows{batch.rows.words}).second;
+      SnpRows rows{batch.rows.words};
       rows.append(batch.rows, on_contig.begin, on_contig.end);
+      pieces.emplace_back(on_contig.number, std::move(rows));
     }
-    return {[self = self_, pieces = std::move(by_run)]() mutable {
+    return pieces;
+  }
+
+  static Pieces pieces_on_gpu(const SnpBatch& batch) {
+    const auto codes = matrix::keep_codes_on_gpu(*batch.device(), batch.device_rows());
+    Pieces pieces;
+    for (const SnpBatch::ContigSnps& on_contig : batch.runs) {
+      DeviceSnps snps{codes, on_contig.begin, {}};
+      snps.positions.reserve(on_contig.end - on_contig.begin);
+      for (std::size_t snp = on_contig.begin; snp < on_contig.end; ++snp)
+        snps.positions.push_back(static_cast<double>(batch.rows.snps[snp].position));
+      pieces.emplace_back(on_contig.number, std::move(snps));
+    }
+    return pieces;
+  }
+
+  [[nodiscard]] BatchResult process(const SnpBatch& batch) const override {
+    // A GPU has a thread for each sample, and takes the contigs one by one.
+    constexpr std::size_t kLeastSamples = 100;
+    constexpr std::size_t kMostContigs = 8;
+    const bool suits_gpu = batch.device() != nullptr && samples().size() >= kLeastSamples &&
+                           batch.runs.size() <= kMostContigs;
+    return {[self = self_, pieces = suits_gpu ? pieces_on_gpu(batch)
+                                              : pieces_on_host(batch.on_host())]() mutable {
       for (auto& piece : pieces) self->merge(self->contig_of(piece.first), std::move(piece.second));
     }};
   }
 
-  void merge(std::size_t contig, SnpRows rows) {
-    constexpr std::size_t kStepBytes = 4'000'000;
+  void merge(std::size_t contig, RunSearch::Piece piece) {
     if (contig != contig_) end_contig();
     contig_ = contig;
-    waiting_bytes_ += rows.bytes();
-    waiting_.push_back(std::move(rows));
-    if (waiting_bytes_ >= kStepBytes) advance();
-  }
-
-  void advance() {
-    const auto advance_one = [this](std::size_t finder) {
-      for (const SnpRows& rows : waiting_) finders_[finder].add(rows);
-    };
-    // A short scaffold is done before a worker would have started.
-    constexpr std::size_t kFewBytes = 10'000;
-    if (waiting_bytes_ > kFewBytes) {
-      for_each_on(pool(), finders_.size(), advance_one);
-    } else {
-      for (std::size_t finder = 0; finder < finders_.size(); ++finder) advance_one(finder);
-    }
-    waiting_.clear();
-    waiting_bytes_ = 0;
+    search_.add(std::move(piece));
   }
 
   void end_contig() {
     if (!contig_) return;
-    advance();
-    ContigRuns found{contigs()[*contig_].name, snp_span(*contig_).length(), {}};
-    for (RunFinder& finder : finders_) finder.end_contig(found.runs);
-    std::stable_sort(found.runs.begin(), found.runs.end(),
-                     [](const auto& a, const auto& b) { return a.sample < b.sample; });
+    ContigRuns found{contigs()[*contig_].name, snp_span(*contig_).length(), search_.end_contig()};
     if (is_shard()) {
       state_.contigs.push_back(std::move(found));
     } else {
-      tables().add(found);
+      tables().add(std::move(found));
     }
   }
 
   Roh* const self_ = this;
-  RohRequest request_;
   TableSink& sink_;
   TableSink* totals_table_;
-  std::vector<RunFinder> finders_;
+  RunSearch search_;
   std::optional<std::size_t> contig_;
-  std::vector<SnpRows> waiting_;
-  std::size_t waiting_bytes_ = 0;
   RohState state_;
   std::optional<RohTables> tables_;
 };
@@ -269,11 +276,11 @@ shards::Job job_for(const RohRequest& request) {
 
 void merge_runs(const std::vector<shards::Part>& parts, TableSink& table, TableSink* totals_table,
                 ThreadPool& pool, const Notices& notices, CountSummary& summary) {
-  const auto state = merged_state<by_sample::RohState>(parts, summary);
+  auto state = merged_state<by_sample::RohState>(parts, summary);
   require_snps(state.account, true);
   explain_uncalled_samples(state.names, state.has_calls, notices);
   by_sample::RohTables tables(state.names, table, pool);
-  for (const auto& contig : state.contigs) tables.add(contig);
+  for (auto& contig : state.contigs) tables.add(std::move(contig));
   summary.rows = tables.finish(totals_table, state.has_calls, notices);
 }
 

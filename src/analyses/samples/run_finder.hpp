@@ -2,47 +2,40 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "analyses/samples/viterbi_step.hpp"
+#include "analyses/samples/run_model.hpp"
 #include "engine/matrix/sample_slots.hpp"
 #include "source/records/snp_rows.hpp"
-#include "windrow/matrix.hpp"
 
 namespace windrow::by_sample {
-
-/// A run of homozygosity.
-struct HomozygousRun {
-  std::uint32_t sample = 0;
-  std::int64_t start = 0;
-  std::int64_t end = 0;
-  std::int64_t snps = 0;
-
-  static void fields(auto& self, auto& visit) {
-    visit(self.sample, self.start, self.end, self.snps);
-  }
-};
 
 /// Finds the runs of some samples of one population.
 class RunFinder {
  public:
   /// It takes the samples in `words` of a row from `first_word` on, which lie within `population`.
   /// The first two arguments must outlive it.
-  RunFinder(const RohRequest& model, const SampleSlots& samples, SampleSlots::Group population,
+  RunFinder(const RunModel& model, const SampleSlots& samples, SampleSlots::Group population,
             std::size_t first_word, std::size_t words);
 
   /// Goes on along the contig.
   void add(const SnpRows& rows);
-  /// Moves the contig's runs to `runs`, and is then ready for another.
-  void end_contig(std::vector<HomozygousRun>& runs);
+  /// Ends the runs that reach the contig's end, and is then ready for another.
+  void end_contig();
+  /// Moves the runs that have ended to `runs`. Each sample's are in order.
+  void take_runs(std::vector<HomozygousRun>& runs);
+
+  /// These two let a GPU go on from where it is, and it from where the GPU has got to. `all` has
+  /// the paths of every word of a row.
+  void copy_paths_to(std::span<Paths> all) const;
+  void resume_from(std::span<const Paths> all);
 
  private:
-  /// Fills in the chances of a step that comes from the SNP at `from`, or from none if that is 0.
-  void set_transition(ViterbiStep& step, double from) const;
-  /// Starts or ends a run after a sample's last decided SNP.
-  void change_state(Paths& paths, std::size_t lane);
+  /// Does `change_state`, and keeps the run.
+  void note_change(Paths& paths, std::size_t lane);
 
-  const RohRequest& model_;
+  const RunModel& model_;
   const SampleSlots& samples_;
   SampleSlots::Group population_;
   std::size_t first_word_;

@@ -33,15 +33,20 @@ struct alignas(64) Paths {
   Lanes run_start{};
 };
 
-/// The model's logarithms for the step to one SNP.
-struct ViterbiStep {
-  double position = 0;
-  std::array<double, 3> odds{};  ///< Of a run against the outside, given each dose.
-  // The chances of each change of state, or of none.
+/// The logarithms of the chances of each change of state, or of none. Both states are equally
+/// likely at a contig's first SNP, where all four are 0.
+struct Transition {
   double stay_in = 0;
   double enter = 0;
   double leave = 0;
   double stay_out = 0;
+};
+
+/// The model's logarithms for the step to one SNP.
+struct ViterbiStep {
+  double position = 0;
+  std::array<double, 3> odds{};  ///< Of a run against the outside, given each dose.
+  Transition chances{};
 };
 
 /// Is called with a sample whose SNPs after the last decided one turn out to be in the other state,

@@ -44,10 +44,10 @@ void take_step(const ViterbiStep& given, const std::uint64_t* copies, const std:
           hn::IfThenElse(first, hn::Set(tag, step.odds[2]), hn::Set(tag, step.odds[0])));
 
       const auto lead = hn::Load(tag, &paths.lead[lane]);
-      const auto staying = hn::Add(lead, hn::Set(tag, step.stay_in));
-      const auto leaving = hn::Add(lead, hn::Set(tag, step.leave));
-      const auto entering = hn::Set(tag, step.enter);
-      const auto outside = hn::Set(tag, step.stay_out);
+      const auto staying = hn::Add(lead, hn::Set(tag, step.chances.stay_in));
+      const auto leaving = hn::Add(lead, hn::Set(tag, step.chances.leave));
+      const auto entering = hn::Set(tag, step.chances.enter);
+      const auto outside = hn::Set(tag, step.chances.stay_out);
       // Ties go to the outside.
       const auto from_run = hn::Gt(staying, entering);
       const auto decided = hn::AndNot(hn::Xor(from_run, hn::Gt(leaving, outside)), moves);

@@ -49,11 +49,18 @@ void Histogram::sort() {
   entries.resize(sorted);
 }
 
-Histogram take_histogram(Tallies& tallies, std::uint64_t listed) {
+Histogram Tallies::take(std::uint64_t listed) {
   Histogram histogram{{}, listed};
-  histogram.entries.reserve(tallies.size());
-  for (const auto& [counts, sites] : tallies) histogram.entries.push_back({counts, sites});
-  tallies = {};
+  histogram.entries.reserve(others_.size());
+  for (const auto& [counts, sites] : others_) histogram.entries.push_back({counts, sites});
+  others_ = {};
+  for (std::uint32_t spectrum = 0; spectrum < ends_.size(); ++spectrum) {
+    const Ends ends = std::exchange(ends_[spectrum], {});
+    for (std::uint32_t cell = 0; cell < ends.sites.size(); ++cell) {
+      const Counts::Axis axis{ends.n, cell < kEndCells ? cell : ends.n + kEndCells - cell};
+      if (ends.sites[cell] > 0) histogram.entries.push_back({{spectrum, {axis}}, ends.sites[cell]});
+    }
+  }
   histogram.sort();
   return histogram;
 }

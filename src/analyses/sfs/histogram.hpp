@@ -37,11 +37,8 @@ struct HashOfCounts {
   }
 };
 
-/// The number of sites that show each of the Counts.
-using Tallies = std::unordered_map<Counts, std::uint64_t, HashOfCounts>;
-
-/// The same as a list, which takes less memory. Only whole numbers are kept until the end, so each
-/// distinct count is projected once, and the order of the sites does not matter.
+/// The number of sites that show each of the Counts. Only whole numbers are kept until the end, so
+/// each distinct count is projected once, and the order of the sites does not matter.
 struct Histogram {
   struct Entry {
     Counts counts;
@@ -64,7 +61,37 @@ struct Histogram {
   static void fields(auto& self, auto& visit) { visit(self.entries, self.listed); }
 };
 
-/// Empties `tallies` into a sorted Histogram.
-Histogram take_histogram(Tallies& tallies, std::uint64_t listed);
+/// Counts sites one by one, for a Histogram.
+class Tallies {
+ public:
+  explicit Tallies(std::size_t populations) : ends_(populations) {}
+
+  void add(const Counts& counts, std::uint64_t sites) { others_[counts] += sites; }
+
+  /// Does the same for the spectrum of one population.
+  void add(std::uint32_t spectrum, Counts::Axis axis, std::uint64_t sites) {
+    Ends& ends = ends_[spectrum];
+    if (ends.n == 0) ends.n = axis.n;
+    const bool is_low = axis.x < kEndCells;
+    if (axis.n != ends.n || axis.n == 0 || (!is_low && axis.n - axis.x >= kEndCells))
+      return add({spectrum, {axis}}, sites);
+    ends.sites[is_low ? axis.x : kEndCells + axis.n - axis.x] += sites;
+  }
+
+  /// Returns a sorted Histogram, and starts again.
+  Histogram take(std::uint64_t listed);
+
+ private:
+  static constexpr std::uint32_t kEndCells = 32;
+
+  /// Most sites have the n of the first, and a rare allele. Counting them here saves a hash.
+  struct Ends {
+    std::uint32_t n = 0;
+    std::array<std::uint64_t, std::size_t{2} * kEndCells> sites{};  ///< By x, and then by n - x.
+  };
+
+  std::vector<Ends> ends_;
+  std::unordered_map<Counts, std::uint64_t, HashOfCounts> others_;
+};
 
 }  // namespace windrow::spectra

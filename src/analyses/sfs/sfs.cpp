@@ -146,14 +146,19 @@ class Sfs final : public CountAnalysis {
     for (std::size_t i = 0; i < places_.size(); ++i) {
       const AlleleCounts& one = counts[places_[i]];
       const auto n = static_cast<std::uint32_t>(one.n());
-      key.spectrum = request_.joint ? 0 : static_cast<std::uint32_t>(i);
-      key.axes[request_.joint ? i : 0] = {n, n - one.copies[uncounted]};
-      if (!request_.joint || i + 1 == places_.size()) tallies[key] += bases;
+      const spectra::Counts::Axis axis{n, n - one.copies[uncounted]};
+      if (request_.joint) {
+        key.axes[i] = axis;
+      } else {
+        tallies.add(static_cast<std::uint32_t>(i), axis, bases);
+      }
     }
+    if (request_.joint) tallies.add(key, bases);
   }
 
   [[nodiscard]] Counted count(const SiteBatch& batch, Drops& drops) const override {
-    spectra::Tallies tallies;
+    spectra::Tallies tallies(places_.size());
+    BiallelicCounts counts = counts_of(batch);
     std::uint64_t listed = 0;
     const FastaFile* const fasta =
         request_.fold ? nullptr : selection().positions().ancestral.get();
@@ -163,11 +168,10 @@ class Sfs final : public CountAnalysis {
       if (fasta != nullptr && !site.snp && std::exchange(sequence_run, &on_contig) != &on_contig)
         sequence = fasta->sequence(on_contig.contig);
       listed += static_cast<std::uint64_t>(site.last - site.first + 1);
-      add_site(site, counts_of(batch, site), sequence.get(), tallies, drops);
+      add_site(site, counts.at(site), sequence.get(), tallies, drops);
     };
-    auto cells = sum_cells(batch, cell_bp(), add, [&] {
-      return spectra::take_histogram(tallies, std::exchange(listed, 0));
-    });
+    auto cells =
+        sum_cells(batch, cell_bp(), add, [&] { return tallies.take(std::exchange(listed, 0)); });
     const std::size_t bytes = bytes_of(cells);
     return {[self = self_, counted = std::move(cells)](const SiteBatch& merged) mutable {
               self->merge(merged, counted);

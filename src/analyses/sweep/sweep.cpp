@@ -241,6 +241,7 @@ class Sweep final : public CountAnalysis {
   }
 
   [[nodiscard]] Counted count(const SiteBatch& batch, Drops& drops) const override {
+    BiallelicCounts counts = counts_of(batch);
     std::vector<std::vector<Snps>> by_run;
     for (const ContigRun& on_contig : batch.runs) {
       std::vector<Snps>& snps =
@@ -248,7 +249,7 @@ class Sweep final : public CountAnalysis {
       for (const Site& site :
            std::span(batch.sites).subspan(on_contig.begin, on_contig.end - on_contig.begin)) {
         if (has_two_bases(site.seen & seen::kBases, site, drops))
-          add_site(site, counts_of(batch, site), snps);
+          add_site(site, counts.at(site), snps);
       }
     }
     return {

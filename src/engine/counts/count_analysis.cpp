@@ -65,6 +65,12 @@ CountAnalysis::CountAnalysis(Run& run, const CountSource& source, InputSpec spec
                 source.site_class.degeneracy != Degeneracy::any),
       reference_check_(source.site_class.reference) {}
 
+Needs CountAnalysis::needs() const {
+  Needs needs = Analysis::needs();
+  needs.device_rows = true;
+  return needs;
+}
+
 Contribution CountAnalysis::contribute(SiteBatch batch) const {
   Drops drops;
   Counted counted = count(batch, drops);

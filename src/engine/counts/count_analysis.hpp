@@ -16,6 +16,7 @@
 #include "engine/shards/job.hpp"
 #include "engine/windows/windows.hpp"
 #include "methods/coding/reference_check.hpp"
+#include "source/records/biallelic_counts.hpp"
 #include "windrow/count_source.hpp"
 
 namespace windrow {
@@ -56,6 +57,10 @@ void report_blocks(std::size_t blocks, std::int64_t block_bp, CountSummary& summ
 
 /// An analysis that counts each batch on a worker, and keeps the account of contigs and sites.
 class CountAnalysis : public Analysis {
+ public:
+  /// A batch may leave its rows on a GPU.
+  [[nodiscard]] Needs needs() const override;
+
  protected:
   CountAnalysis(Run& run, const CountSource& source,
                 const std::optional<RegionWindows>& regions = {});
@@ -73,10 +78,9 @@ class CountAnalysis : public Analysis {
   /// Runs on any thread, and must change nothing but `drops`. See AnalysisOf::process.
   [[nodiscard]] virtual Counted count(const SiteBatch& batch, Drops& drops) const = 0;
 
-  /// The counts of the chosen populations at a site, without those of `--ancestral pop:NAME`.
-  [[nodiscard]] std::span<const AlleleCounts> counts_of(const SiteBatch& batch,
-                                                        const Site& site) const {
-    return batch.counts_at(site).first(populations().size());
+  /// Returns the counts of the chosen populations, without those of `--ancestral pop:NAME`.
+  [[nodiscard]] BiallelicCounts counts_of(const SiteBatch& batch) const {
+    return {batch, populations().size()};
   }
 
   /// Returns the place in SiteAccount::contigs of a run of the batch that is being merged. The run

@@ -42,11 +42,14 @@ class CommonSnpAnalysis : public SnpAnalysis {
 
  private:
   [[nodiscard]] BatchResult process(const SnpBatch& given) const final;
-  void merge(std::size_t contig, SnpRows rows);
+  /// Gives links to the pieces of a batch of `common` SNPs, which have been fetched from `device`.
+  void link_on_gpu(const DeviceRows& device, const SnpBatch& common,
+                   std::span<matrix::Pruner::Piece> pieces) const;
+  void merge(std::size_t contig, matrix::Pruner::Piece piece);
   void keep(std::size_t contig, const SnpRows& rows, std::size_t snp);
 
   CommonSnpAnalysis* const self_ = this;
-  double min_maf_;
+  Choice choice_;
   std::uint64_t kept_ = 0;
   std::optional<matrix::Pruner> pruner_;
 };

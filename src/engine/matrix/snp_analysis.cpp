@@ -91,12 +91,6 @@ SnpAnalysis::SnpAnalysis(Run& run, const CountSource& source, Demands demands)
   }
 }
 
-Needs SnpAnalysis::needs() const {
-  Needs needs = Analysis::needs();
-  needs.device_rows = true;
-  return needs;
-}
-
 CountAnalysis::Counted SnpAnalysis::count(const SiteBatch& batch, Drops& drops) const {
   count_other_sites(batch, drops);
   if (batch.snps.size() == 0) return {[](const SiteBatch&) {}};

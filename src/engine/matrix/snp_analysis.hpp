@@ -38,7 +38,6 @@ void check_snp_limits(double min_maf, std::int64_t max_distance_bp, double max_r
 class SnpAnalysis : public CountAnalysis {
  public:
   [[nodiscard]] const MatrixSummary& summary() const { return summary_; }
-  [[nodiscard]] Needs needs() const override;
 
  protected:
   /// What an analysis asks of the input.

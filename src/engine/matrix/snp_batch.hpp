@@ -54,6 +54,9 @@ class SnpBatch {
     return on_host([](std::size_t /*snp*/) { return true; });
   }
 
+  /// Shares `rows` without a copy. It is only for a batch that `on_host` has fetched.
+  [[nodiscard]] std::shared_ptr<const SnpRows> fetched_rows() const { return {own_, &own_->snps}; }
+
   /// Whether a SNP's minor allele could have that frequency in a group of so many samples. Most
   /// SNPs are too rare even if the group has every copy of it.
   [[nodiscard]] bool may_be_common(std::size_t snp, std::uint32_t group_samples,

@@ -53,33 +53,6 @@ struct TreeModel {
   }
 };
 
-/// A Warp of one lane, for a thread that works alone.
-struct Solo {
-  [[nodiscard]] WINDROW_HD static unsigned lane() { return 0; }
-  [[nodiscard]] WINDROW_HD static std::uint32_t shuffle(std::uint32_t value, unsigned /*from*/) {
-    return value;
-  }
-  WINDROW_HD static void sync() {}
-};
-
-template <class Warp>
-inline constexpr unsigned kLanesOf = kLanes;
-template <>
-inline constexpr unsigned kLanesOf<Solo> = 1;
-
-/// Like `Warp::shuffle`, for a 64-bit value.
-template <class Warp>
-WINDROW_HD std::uint64_t shuffle_wide(Warp warp, std::uint64_t value, unsigned from) {
-  if (kLanesOf<Warp> == 1) return value;
-  const std::uint64_t high = warp.shuffle(static_cast<std::uint32_t>(value >> 32), from);
-  return high << 32 | warp.shuffle(static_cast<std::uint32_t>(value), from);
-}
-
-template <class Warp>
-WINDROW_HD double shuffle_real(Warp warp, double value, unsigned from) {
-  return std::bit_cast<double>(shuffle_wide(warp, std::bit_cast<std::uint64_t>(value), from));
-}
-
 /// A view of a tree in memory that the caller owns. Nodes are numbered with the leaves first, then
 /// their ancestors from the youngest to the root. A node's number also names the branch above it.
 struct Tree {

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -54,6 +55,47 @@ inline std::vector<TilePair> tile_pairs_of(const PairList& list) {
   }
   return pairs;
 }
+
+/// Says which pairs of SNPs are linked: see Pruner. It has a bit for each cell of the pairs of
+/// tiles that `tile_pairs_of` gives.
+struct Links {
+  explicit Links(const PairList& list) {
+    const std::vector<TilePair> pairs = tile_pairs_of(list);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      if (pairs[i].left == pairs[i].right) first_pair.push_back(i);
+    }
+    first_pair.push_back(pairs.size());
+  }
+
+  /// The number of words in `bits`, once it is filled.
+  [[nodiscard]] std::size_t words() const { return first_pair.back() * kTileRows; }
+
+  void set(std::size_t i, std::size_t j) {
+    bits[place_of(i, j / kTileRows)] |= std::uint64_t{1} << j % kTileRows;
+  }
+
+  /// Returns the first SNP from `j` on to which SNP `i` is linked, or nothing.
+  [[nodiscard]] std::optional<std::size_t> next(std::size_t i, std::size_t j) const {
+    const std::size_t left = i / kTileRows;
+    const std::size_t end = left + first_pair[left + 1] - first_pair[left];
+    for (; j / kTileRows < end; j += kTileRows - j % kTileRows) {
+      const std::uint64_t later = bits[place_of(i, j / kTileRows)] >> j % kTileRows;
+      if (later != 0) return j + lowest_wide_bit(later);
+    }
+    return std::nullopt;
+  }
+
+  std::vector<std::size_t> first_pair;  ///< For each tile on the left, and then their end.
+  std::vector<std::uint64_t> bits;  ///< For each pair of tiles, a word for each SNP on the left.
+
+ private:
+  [[nodiscard]] std::size_t place_of(std::size_t i, std::size_t right) const {
+    return (first_pair[i / kTileRows] + right - i / kTileRows) * kTileRows + i % kTileRows;
+  }
+};
+
+/// Fills in the links of a list's pairs whose r² is above `max_r2`. Throws GpuError.
+void link_on_gpu(const DeviceRows& device, const PairList& list, double max_r2, Links& links);
 
 /// The rows of a PairList as codes, and their products.
 struct PairTiles {
@@ -149,6 +191,28 @@ struct PairTiles {
     const std::int64_t y = cell(kY);
     if (phased) return {cell(kBoth), x, y, x, y, cell(kXY)};
     return {cell(kBoth), x, y, x + 2 * cell(kXTwos), y + 2 * cell(kYTwos), cell(kXY)};
+  }
+
+  /// Calls `visit(j, sums)` for the SNPs of tile `right` that follow SNP `i` and come before `end`,
+  /// unless the pair has no r².
+  template <class Visit>
+  WINDROW_HD void for_each_partner(std::uint32_t i, std::uint32_t right, std::uint32_t end,
+                                   const std::uint32_t* cells, Visit visit) const {
+    for (std::uint32_t j = right * kTileRows; j < (right + 1) * kTileRows && j < end; ++j) {
+      if (j <= i) continue;
+      if (const PairSums sums = sums_of(i, j, cells); sums.is_defined()) visit(j, sums);
+    }
+  }
+
+  /// Returns the word of Links::bits for those pairs.
+  [[nodiscard]] WINDROW_HD std::uint64_t links_of(std::uint32_t i, std::uint32_t right,
+                                                  std::uint32_t end, const std::uint32_t* cells,
+                                                  double max_r2) const {
+    std::uint64_t links = 0;
+    for_each_partner(i, right, end, cells, [&](std::uint32_t j, const PairSums& sums) {
+      if (sums.r2() > max_r2) links |= std::uint64_t{1} << j % kTileRows;
+    });
+    return links;
   }
 };
 

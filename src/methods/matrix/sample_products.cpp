@@ -1,18 +1,10 @@
 #include "methods/matrix/sample_products.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "exec/executor.hpp"
+
 namespace windrow::matrix {
-namespace {
-
-[[noreturn]] void refuse_without_sums(const GpuError& error) {
-  throw Error(fmt::format("the GPU failed, and its sums are lost: {}. Run with --backend cpu.",
-                          error.what()));
-}
-
-}  // namespace
 
 SampleProducts::Addition SampleProducts::prepare(DeviceCodes codes,
                                                  std::vector<SampleTerm> terms) const {
@@ -33,7 +25,7 @@ void SampleProducts::add(Addition addition) {
     try {
       add_terms_on_gpu(own.codes, own.terms, own.matrices);
     } catch (const GpuError& error) {
-      refuse_without_sums(error);
+      refuse_lost_work(error);
     }
   });
 }
@@ -59,7 +51,7 @@ std::vector<std::uint64_t> SampleProducts::read(std::size_t matrix, std::size_t 
   }
   return cells;
 } catch (const GpuError& error) {
-  refuse_without_sums(error);
+  refuse_lost_work(error);
 }
 
 }  // namespace windrow::matrix

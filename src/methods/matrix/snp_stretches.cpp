@@ -7,67 +7,104 @@
 
 namespace windrow::matrix {
 
-void StretchCutter::add(std::size_t contig, const std::vector<SnpRows>& rows) {
+SnpRows Stretch::rows_of(std::size_t population) const {
+  const std::vector<Slice>& parts = slices[population];
+  if (parts.empty()) return {};
+  SnpRows rows{parts.front().rows->words};
+  std::size_t count = 0;
+  for (const Slice& part : parts) count += part.end - part.begin;
+  rows.snps.reserve(count);
+  rows.copies.reserve(count * rows.words);
+  for (const Slice& part : parts) rows.append(*part.rows, part.begin, part.end);
+  return rows;
+}
+
+void StretchCutter::Held::add(const SharedRows& rows) {
+  if (rows->size() > 0) slices_.push_back({rows, 0, rows->size()});
+  for (const Snp& snp : rows->snps) positions_.push_back(snp.position);
+}
+
+std::size_t StretchCutter::Held::count_to(std::int64_t position) const {
+  const std::span<const std::int64_t> all = positions();
+  return static_cast<std::size_t>(std::upper_bound(all.begin(), all.end(), position) - all.begin());
+}
+
+std::vector<Stretch::Slice> StretchCutter::Held::first(std::size_t count) const {
+  std::vector<Stretch::Slice> found;
+  for (auto slice = slices_.begin(); count > 0; ++slice) {
+    const std::size_t some = std::min(count, slice->end - slice->begin);
+    found.push_back({slice->rows, slice->begin, slice->begin + some});
+    count -= some;
+  }
+  return found;
+}
+
+void StretchCutter::Held::drop(std::size_t count) {
+  dropped_ += count;
+  if (2 * dropped_ > positions_.size()) {
+    positions_.erase(positions_.begin(),
+                     positions_.begin() + static_cast<std::ptrdiff_t>(std::exchange(dropped_, 0)));
+  }
+  while (count > 0) {
+    Stretch::Slice& slice = slices_.front();
+    const std::size_t some = std::min(count, slice.end - slice.begin);
+    slice.begin += some;
+    count -= some;
+    if (slice.begin == slice.end) slices_.pop_front();
+  }
+}
+
+void StretchCutter::add(std::size_t contig, const std::vector<SharedRows>& rows,
+                        std::size_t known) {
   if (contig != contig_) flush();
   contig_ = contig;
   held_.resize(rows.size());
-  done_.resize(rows.size());
   for (std::size_t population = 0; population < rows.size(); ++population) {
-    held_[population].words = rows[population].words;
-    held_[population].append(rows[population]);
-    if (rows[population].size() > 0)
-      last_position_ = std::max(last_position_, rows[population].snps.back().position);
+    held_[population].add(rows[population]);
+    if (rows[population]->size() > 0)
+      last_position_ = std::max(last_position_, rows[population]->snps.back().position);
   }
+  if (known > 0) known_.push_back({rows[0]->snps[0].position, rows[0]->snps[known - 1].position});
   cut(false);
 }
 
 void StretchCutter::flush() {
   cut(true);
   held_.clear();
-  done_.clear();
   last_position_ = 0;
 }
 
 std::int64_t StretchCutter::next_end() const {
   constexpr std::size_t kMostSnps = 2048;
-  std::int64_t end = limits::kPosition;
-  for (std::size_t population = 0; population < held_.size(); ++population) {
-    const std::vector<Snp>& snps = held_[population].snps;
-    const std::size_t first = done_[population];
-    if (first == snps.size()) continue;
+  std::int64_t end = known_.empty() ? limits::kPosition : known_.front().first - 1;
+  for (const Held& held : held_) {
+    const std::span<const std::int64_t> positions = held.positions();
     // Each further SNP adds its partners.
-    std::size_t last = first;
-    for (std::size_t pairs = 0; last < snps.size() && last - first < kMostSnps; ++last) {
-      pairs += held_[population].count_to(reach_(snps[last].position)) - last;
+    std::size_t last = 0;
+    for (std::size_t pairs = 0, reached = 0; last < std::min(positions.size(), kMostSnps); ++last) {
+      const std::int64_t farthest = reach_(positions[last]);
+      while (reached < positions.size() && positions[reached] <= farthest) ++reached;
+      pairs += reached - last;
       if (pairs * held_.size() > most_pairs_) break;
     }
-    if (last < snps.size()) end = std::min(end, snps[last].position);
+    if (last < positions.size()) end = std::min(end, positions[last]);
   }
   return reach_.in_windows ? reach_(end) : end;
 }
 
 void StretchCutter::cut(bool contig_is_complete) {
   for (std::int64_t end = 0; end < last_position_;) {
-    end = next_end();
-    if (!contig_is_complete && reach_(end) > last_position_) break;
-    Stretch stretch{contig_, std::vector<SnpRows>(held_.size()), {}};
-    for (std::size_t population = 0; population < held_.size(); ++population) {
-      std::size_t& done = done_[population];
-      SnpRows& rows = stretch.rows[population];
-      rows.words = held_[population].words;
-      stretch.own.push_back(held_[population].count_to(end) - done);
-      if (stretch.own.back() > 0)
-        rows.append(held_[population], done, held_[population].count_to(reach_(end)));
-      done += stretch.own.back();
+    const bool is_known = !known_.empty() && held_[0].positions()[0] == known_.front().first;
+    end = is_known ? known_.front().last : next_end();
+    if (!is_known && !contig_is_complete && reach_(end) > last_position_) break;
+    if (is_known) known_.pop_front();
+    Stretch stretch{contig_, {}, {}, is_known};
+    for (Held& held : held_) {
+      const std::size_t own = stretch.own.emplace_back(held.count_to(end));
+      stretch.slices.push_back(held.first(is_known || own == 0 ? own : held.count_to(reach_(end))));
+      held.drop(own);
     }
-    take_(std::move(stretch));
-  }
-  for (std::size_t population = 0; population < held_.size(); ++population) {
-    SnpRows& rows = held_[population];
-    if (2 * done_[population] <= rows.size()) continue;
-    SnpRows rest{rows.words};
-    rest.append(rows, std::exchange(done_[population], 0), rows.size());
-    rows = std::move(rest);
+    if (*std::max_element(stretch.own.begin(), stretch.own.end()) > 0) take_(std::move(stretch));
   }
 }
 

@@ -2,9 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
+#include <memory>
+#include <span>
 #include <vector>
 
+#include "core/interval.hpp"
 #include "source/records/snp_rows.hpp"
 
 namespace windrow::matrix {
@@ -21,11 +25,25 @@ struct Reach {
   }
 };
 
+using SharedRows = std::shared_ptr<const SnpRows>;
+
 /// Consecutive SNPs of a contig, followed by all the later ones that they reach.
 struct Stretch {
+  /// The SNPs of some rows from `begin` up to `end`.
+  struct Slice {
+    SharedRows rows;
+    std::size_t begin;
+    std::size_t end;
+  };
+
+  /// Copies a population's SNPs together, which is left to the worker that takes the stretch.
+  [[nodiscard]] SnpRows rows_of(std::size_t population) const;
+
   std::size_t contig = 0;
-  std::vector<SnpRows> rows;     ///< For each population.
+  std::vector<std::vector<Slice>> slices;  ///< For each population.
   std::vector<std::size_t> own;  ///< How many SNPs of each population belong to the stretch itself.
+  /// Whether these are SNPs whose pairs were found beforehand. It then has only its own.
+  bool is_known = false;
 };
 
 /// Cuts the SNPs of several populations into stretches that workers can take one each. It holds
@@ -37,11 +55,31 @@ class StretchCutter {
       : reach_(reach), most_pairs_(most_pairs), take_(std::move(take)) {}
 
   /// Adds the next SNPs of each population. Any later ones of the contig lie beyond all of these.
-  void add(std::size_t contig, const std::vector<SnpRows>& rows);
+  /// If there is one population, the pairs of its first `known` SNPs with later ones may have been
+  /// found already. Those SNPs then make a stretch of their own.
+  void add(std::size_t contig, const std::vector<SharedRows>& rows, std::size_t known = 0);
   /// Hands over what is left.
   void flush();
 
  private:
+  /// A population's SNPs that are in no stretch yet.
+  class Held {
+   public:
+    void add(const SharedRows& rows);
+    [[nodiscard]] std::span<const std::int64_t> positions() const {
+      return std::span(positions_).subspan(dropped_);
+    }
+    /// Returns how many of them lie at or before a position.
+    [[nodiscard]] std::size_t count_to(std::int64_t position) const;
+    [[nodiscard]] std::vector<Stretch::Slice> first(std::size_t count) const;
+    void drop(std::size_t count);
+
+   private:
+    std::deque<Stretch::Slice> slices_;
+    std::vector<std::int64_t> positions_;
+    std::size_t dropped_ = 0;  ///< How many at the front of `positions_` are no longer held.
+  };
+
   [[nodiscard]] std::int64_t next_end() const;
   void cut(bool contig_is_complete);
 
@@ -50,8 +88,8 @@ class StretchCutter {
   std::function<void(Stretch)> take_;
   std::size_t contig_ = 0;
   std::int64_t last_position_ = 0;
-  std::vector<SnpRows> held_;
-  std::vector<std::size_t> done_;  ///< How many of each are in stretches already.
+  std::vector<Held> held_;
+  std::deque<Interval> known_;  ///< The positions of SNPs whose pairs have been found.
 };
 
 }  // namespace windrow::matrix

@@ -112,6 +112,8 @@ struct SiteRules {
   PlaneUse planes = PlaneUse::none;
   bool sums_depths = false;       ///< Whether batches have SiteBatch::depths.
   bool ignores_haploids = false;  ///< Whether their calls are missing in SiteBatch::snps.
+
+  bool operator==(const SiteRules&) const = default;
 };
 
 /// Which of the fields that bear on a call the FORMAT of a record has.

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -63,7 +64,7 @@ struct DoseSum {
   std::uint32_t called = 0;  ///< Samples.
 
   /// The frequency p of the counted base. It is NaN if no sample is called.
-  [[nodiscard]] double frequency() const { return dose / (2.0 * called); }
+  [[nodiscard]] WINDROW_HD double frequency() const { return dose / (2.0 * called); }
   [[nodiscard]] WINDROW_HD bool varies() const { return dose > 0 && dose < 2.0 * called; }
   [[nodiscard]] double minor_frequency() const {
     return std::min(dose, 2.0 * called - dose) / (2.0 * called);
@@ -88,6 +89,12 @@ struct Snp {
     visit(self.position, self.sum.dose, self.sum.called, self.counted, self.has_marks);
   }
 };
+
+inline std::vector<std::int64_t> positions_of(std::span<const Snp> snps) {
+  std::vector<std::int64_t> positions(snps.size());
+  std::transform(snps.begin(), snps.end(), positions.begin(), std::mem_fn(&Snp::position));
+  return positions;
+}
 
 /// A complete call of more than two copies. In the rows it is marked as missing.
 struct PolyploidCall {

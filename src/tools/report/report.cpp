@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/suggest.hpp"
 #include "core/text.hpp"
+#include "exec/thread_pool.hpp"
 #include "io/coordinates.hpp"
 #include "io/schema.hpp"
 #include "io/table_file.hpp"
@@ -40,17 +42,17 @@ pre { background: #f4f4f4; padding: .6rem; white-space: pre-wrap; font-size: .85
 
 class Report {
  public:
-  Report(const StudyResults& results, const AddFile& add_file)
-      : results_(results), add_file_(add_file) {}
+  Report(const StudyResults& results, const AddFile& add_file, unsigned threads)
+      : results_(results), add_file_(add_file), pool_(threads) {}
 
   std::size_t write() {
+    add_opening();
+    add_concerns();
+    add_figures();
     Names notices;
     const std::vector<CandidateRegion> candidates = rank_candidates(
         results_, Notices([&notices](std::string_view text) { notices.emplace_back(text); }));
     add_file_("candidates.tsv", to_text(table_of(candidates, !results_.genes.empty())));
-    add_opening();
-    add_concerns();
-    add_figures();
     add_candidates(candidates, notices);
     begin_section("notes", "What was left out, and other notes");
     page_ += "<ul>\n";
@@ -65,11 +67,21 @@ class Report {
     begin_section("methods", "Methods");
     add_element("p", methods_of(results_));
     add_lines(results_.options);
+    place_figures();
     add_file_("report.html", page_ + "</main>\n</body>\n</html>\n");
     return candidates.size();
   }
 
  private:
+  struct Figure {
+    std::size_t place;  ///< In the page without figures.
+    std::string table;
+    std::string name;
+    std::string caption;
+    std::string svg{};
+    std::string failure{};  ///< Why it is not drawn.
+  };
+
   void add_element(std::string_view tag, std::string_view text) {
     page_ += fmt::format("<{0}>{1}</{0}>\n", tag, xml_text(text));
   }
@@ -127,25 +139,44 @@ class Report {
     draw(std::move(request), part + ".tsv", name, caption);
   }
 
-  /// `table` is the name of the request's table in the folder. It may have nothing to draw, which
-  /// the page then says.
+  /// Has a worker draw a figure for this place on the page. `table` is the name of the request's
+  /// table in the folder. It may have nothing to draw, which the page then says.
   void draw(PlotRequest request, const std::string& table, const std::string& name,
             std::string_view caption) {
     request.width_mm = 230;
-    std::string svg;
-    try {
-      plot(request, [&svg](std::string_view text) { svg += text; });
-    } catch (const Error& error) {
-      std::string reason = error.what();
-      if (reason.starts_with(request.table)) reason.replace(0, request.table.size(), table);
-      return add_element("p", fmt::format("{} It is not drawn: {}", caption, reason));
+    drawing_.push([wanted = std::move(request),
+                   figure = Figure{page_.size(), table, name, std::string(caption)}]() mutable {
+      try {
+        plot(wanted, [&figure](std::string_view text) { figure.svg += text; });
+      } catch (const Error& error) {
+        figure.failure = error.what();
+        if (figure.failure.starts_with(wanted.table))
+          figure.failure.replace(0, wanted.table.size(), figure.table);
+      }
+      return std::move(figure);
+    });
+  }
+
+  /// Waits for the figures, and puts them on the page and in their files.
+  void place_figures() {
+    const std::string text = std::exchange(page_, {});
+    std::size_t done = 0;
+    while (!drawing_.empty()) {
+      const Figure figure = drawing_.pop();
+      page_.append(text, done, figure.place - done);
+      done = figure.place;
+      if (!figure.failure.empty()) {
+        add_element("p", fmt::format("{} It is not drawn: {}", figure.caption, figure.failure));
+        continue;
+      }
+      const std::string file = fmt::format("figures/{}.svg", figure.name);
+      add_file_(file, figure.svg);
+      page_ += fmt::format(
+          "<figure>\n<figcaption>{} <a href=\"{}\">Table</a> <a href=\"{}\">Figure</a>"
+          "</figcaption>\n{}</figure>\n",
+          xml_text(figure.caption), figure.table, file, figure.svg);
     }
-    const std::string file = fmt::format("figures/{}.svg", name);
-    add_file_(file, svg);
-    page_ += fmt::format(
-        "<figure>\n<figcaption>{} <a href=\"{}\">Table</a> <a href=\"{}\">Figure</a></figcaption>\n"
-        "{}</figure>\n",
-        xml_text(caption), table, file, svg);
+    page_.append(text, done);
   }
 
   /// Returns those of the usual statistics that the scan has.
@@ -278,12 +309,14 @@ class Report {
   const StudyResults& results_;
   const AddFile& add_file_;
   std::string page_;
+  ThreadPool pool_;
+  OrderedTasks<Figure> drawing_{pool_, ThreadPool::Priority::normal};
 };
 
 }  // namespace
 
-std::size_t write_report(const StudyResults& results, const AddFile& add_file) {
-  return Report(results, add_file).write();
+std::size_t write_report(const StudyResults& results, const AddFile& add_file, unsigned threads) {
+  return Report(results, add_file, threads).write();
 }
 
 }  // namespace windrow::report

@@ -60,6 +60,7 @@ struct StudyResults {
 using AddFile = std::function<std::string(const std::string& name, std::string_view content)>;
 
 /// Makes candidates.tsv, the figures and report.html, and returns the number of candidates.
-std::size_t write_report(const StudyResults& results, const AddFile& add_file);
+/// `threads` is as in RunOptions.
+std::size_t write_report(const StudyResults& results, const AddFile& add_file, unsigned threads);
 
 }  // namespace windrow::report
