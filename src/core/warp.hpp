@@ -36,17 +36,14 @@ inline constexpr unsigned kLanesOf = kLanes;
 template <>
 inline constexpr unsigned kLanesOf<Solo> = 1;
 
-/// Like `Warp::shuffle`, for a 64-bit value.
-template <class Warp>
-WINDROW_HD std::uint64_t shuffle_wide(Warp warp, std::uint64_t value, unsigned from) {
+/// Does `Warp::shuffle` for a number of eight bytes.
+template <class Warp, class Number>
+WINDROW_HD Number shuffle_wide(Warp warp, Number value, unsigned from) {
   if (kLanesOf<Warp> == 1) return value;
-  const std::uint64_t high = warp.shuffle(static_cast<std::uint32_t>(value >> 32), from);
-  return high << 32 | warp.shuffle(static_cast<std::uint32_t>(value), from);
-}
-
-template <class Warp>
-WINDROW_HD double shuffle_real(Warp warp, double value, unsigned from) {
-  return std::bit_cast<double>(shuffle_wide(warp, std::bit_cast<std::uint64_t>(value), from));
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  const std::uint64_t low = warp.shuffle(static_cast<std::uint32_t>(bits), from);
+  const std::uint64_t high = warp.shuffle(static_cast<std::uint32_t>(bits >> 32), from);
+  return std::bit_cast<Number>(high << 32 | low);
 }
 
 /// The sixteen bytes that one lane loads at a time. Text must be aligned for this type.

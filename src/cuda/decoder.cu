@@ -26,7 +26,7 @@ void download_text(GpuWorkspace& workspace, std::string& to, const char* from, s
 /// One job's lines on the device, and what the host learns of them.
 struct CountedLines {
   LineTable table{};
-  const std::uint64_t* planes = nullptr;
+  PlaneTable planes;
   std::optional<SnpTable> snps;
   std::vector<LineReport> reports;
   std::vector<SnpReport> snp_reports;
@@ -40,10 +40,10 @@ struct CountedLines {
 /// Queues the counting, whose reports are in `lines` after the workspace's next wait.
 void queue_counting(GpuWorkspace& workspace, const DeviceText& text, const DecodeContext& context,
                     CountedLines& lines) {
-  if (context.rules.planes == PlaneUse::snps) lines.snps = start_snp_rows(workspace, text, context);
-  lines.table = count_lines(workspace, text, context, lines.snps ? &*lines.snps : nullptr);
+  lines.planes = start_planes(workspace, text, context);
+  lines.table = count_lines(workspace, text, context, lines.planes);
   if (keeps_records_apart(context.rules.planes))
-    lines.planes = make_planes(workspace, lines.table, context.planes);
+    finish_planes(workspace, lines.table, lines.planes);
   workspace.download(lines.reports, lines.table.reports, lines.table.lines);
   workspace.download(&lines.counters, lines.table.counters, 1);
 }
@@ -51,7 +51,7 @@ void queue_counting(GpuWorkspace& workspace, const DeviceText& text, const Decod
 /// Queues what depends on the reports: the sites within a longer REF, the last rows of SNPs, and
 /// the text at both ends.
 void queue_ends(GpuWorkspace& workspace, const DeviceText& text, const BlockLayout& layout,
-                CountedLines& lines) {
+                const DecodeContext& context, CountedLines& lines) {
   DecodedChunk& decoded = lines.decoded;
   decoded.by_gpu = true;
   decoded.blocks = layout.range;
@@ -67,9 +67,9 @@ void queue_ends(GpuWorkspace& workspace, const DeviceText& text, const BlockLayo
   if (decoded.declined) return;
   lines.later.sites = std::move(*later_sites);
   const DeviceLaterSites later = count_later_sites(workspace, lines.table, lines.later);
-  if (lines.snps) {
-    finish_snp_rows(workspace, lines.table, later, *lines.snps);
-    lines.planes = reinterpret_cast<const std::uint64_t*>(lines.snps->bits);
+  if (context.rules.planes == PlaneUse::snps) {
+    lines.snps = finish_snp_rows(workspace, lines.table, lines.planes, later, context);
+    lines.planes.bits = lines.snps->bits;
     workspace.download(lines.snp_reports, lines.snps->reports, lines.snps->rows);
   }
   download_text(workspace, decoded.lead, text.text, begin);
@@ -98,8 +98,9 @@ bool index_interior(GpuWorkspace& workspace, const DecodeContext& context, Count
   if (!batch || (lines.snps && !add_snps(workspace, context, lines, *batch))) return false;
   const std::size_t rows = lines.reports.size() + lines.later.sites.size();
   batch->device = std::make_unique<CudaRows>(
-      workspace, CudaRows::Arrays{lines.table.counts, lines.planes, rows, context.rules.groups,
-                                  context.planes.words(), lines.snps ? kSnpPlanes : kPlanes});
+      workspace, CudaRows::Arrays{
+                     lines.table.counts, reinterpret_cast<const std::uint64_t*>(lines.planes.bits),
+                     rows, context.rules.groups, context.planes.words(), lines.planes.row_planes});
   decoded.interior = std::move(*batch);
   decoded.working_bytes =
       working_bytes(rows, context) + lines.reports.size() * (sizeof(LineReport) + sizeof(VcfHead));
@@ -135,7 +136,8 @@ void decode_on_gpu(GpuContext& gpu, const RawChunk& chunk, std::span<const Decod
   }
   {
     StreamLease stream(workspace, StreamLease::Length::brief);
-    for (CountedLines& lines : counted) queue_ends(workspace, *text, *layout, lines);
+    for (std::size_t job = 0; job < jobs.size(); ++job)
+      queue_ends(workspace, *text, *layout, *jobs[job].context, counted[job]);
     stream.finish();
   }
   for (std::size_t job = 0; job < jobs.size(); ++job) {

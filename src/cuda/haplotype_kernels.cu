@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
 #include "analyses/haplotype/transposed.hpp"
 #include "analyses/haplotype/warp_passes.hpp"
@@ -10,7 +11,10 @@ namespace windrow::pbwt {
 namespace {
 
 constexpr unsigned kWarpsPerBlock = 2;
-constexpr std::size_t kMostWarps = 2048;
+/// Each warp starts with a sort, which costs as much as a dozen cores of iHH. Fewer warps with
+/// longer runs are therefore faster there, as long as several blocks of cores fill the GPU.
+template <class Measure>
+constexpr std::size_t kMostWarps = std::is_same_v<Measure, IhhMeasure> ? 512 : 2048;
 constexpr std::size_t kWorkspaceBytes = std::size_t{300} << 20;
 
 /// The workspaces of all warps, one after another.
@@ -107,8 +111,8 @@ std::vector<typename Measure::Result> measure_on_gpu(GpuContext& gpu, const Scor
   work.lost_size = task.longest_reach() + 1;
   const std::size_t bytes_each = work.array_size * (4 * sizeof(std::uint32_t) + sizeof(Break)) +
                                  work.lost_size * sizeof(PairCounts);
-  // The calling thread waits for the slowest warp, so runs are as short as memory allows.
-  const std::size_t warps = std::clamp<std::size_t>(kWorkspaceBytes / bytes_each, 1, kMostWarps);
+  const std::size_t warps =
+      std::clamp<std::size_t>(kWorkspaceBytes / bytes_each, 1, kMostWarps<Measure>);
   const auto run = static_cast<std::uint32_t>((results.size() + warps - 1) / warps);
   work.count = static_cast<unsigned>((results.size() + run - 1) / run);
   work.arrays = workspace.allocate<std::uint32_t>(4 * work.array_size * work.count);

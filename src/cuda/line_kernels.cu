@@ -29,9 +29,9 @@ __global__ void __launch_bounds__(kBlockThreads) count_kernel(LineTable table) {
 }
 
 __global__ void __launch_bounds__(kBlockThreads)
-    count_snps_kernel(LineTable table, const __grid_constant__ SnpTable snps) {
+    count_bits_kernel(LineTable table, const __grid_constant__ PlaneTable planes) {
   for (unsigned line = warp_number(); line < table.lines; line += warp_count())
-    count_line_calls(DeviceWarp(), table, line, warp_tallies(table), PlainSnpRow(snps, line));
+    count_line_calls(DeviceWarp(), table, line, warp_tallies(table), PlainRow(planes, line));
 }
 
 /// Takes the lines that the count kernel has listed. Only the first `mergers` warps have room in
@@ -85,8 +85,18 @@ std::size_t warps_with_scratch(std::size_t sites, std::size_t bytes, std::size_t
   return std::min({sites, kMostListedWarps, 1 + most_bytes / bytes});
 }
 
+PlaneTable start_planes(GpuWorkspace& workspace, const DeviceText& text,
+                        const DecodeContext& context) {
+  if (context.rules.planes == PlaneUse::none) return {};
+  const std::size_t half_words = 2 * context.planes.words();
+  const std::size_t row_planes = context.rules.planes == PlaneUse::snps ? kSnpPlanes : kPlanes;
+  return {workspace.upload(context.planes.slot_of), static_cast<std::uint32_t>(half_words),
+          static_cast<std::uint32_t>(row_planes),
+          workspace.allocate_zeros<std::uint32_t>(text.lines() * row_planes * half_words)};
+}
+
 LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text, const DecodeContext& context,
-                      const SnpTable* snps) {
+                      const PlaneTable& planes) {
   const std::size_t lines = text.lines();
   const std::size_t samples = context.samples.size();
   const std::size_t name_room = 4096 + 32 * lines;
@@ -111,8 +121,8 @@ LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text, const Dec
   const auto warps = static_cast<unsigned>(
       std::min<std::size_t>(kBlockThreads / kLanes, kSharedBytes / tally_bytes));
   const LaunchShape warp_a_line{lines * kLanes, warps * kLanes, warps * tally_bytes};
-  if (snps != nullptr) {
-    launch<count_snps_kernel>(workspace.stream(), warp_a_line, table, *snps);
+  if (planes.half_words > 0) {
+    launch<count_bits_kernel>(workspace.stream(), warp_a_line, table, planes);
   } else {
     launch<count_kernel>(workspace.stream(), warp_a_line, table);
   }
@@ -125,18 +135,12 @@ LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text, const Dec
   return table;
 }
 
-const std::uint64_t* make_planes(GpuWorkspace& workspace, const LineTable& table,
-                                 const PlaneLayout& layout) {
+void finish_planes(GpuWorkspace& workspace, const LineTable& table, const PlaneTable& planes) {
   const std::size_t lines = table.lines;
-  auto* const bits = workspace.allocate<std::uint64_t>(lines * kPlanes * layout.words());
-  const PlaneTable planes{workspace.upload(layout.slot_of), workspace.upload(layout.sample_at),
-                          static_cast<std::uint32_t>(2 * layout.words()),
-                          reinterpret_cast<std::uint32_t*>(bits)};
   launch<planes_kernel>(workspace.stream(), {lines * kLanes, kBlockThreads}, table, planes);
   launch<other_planes_kernel>(workspace.stream(),
                               {std::min(lines, kMostListedWarps) * kLanes, kBlockThreads}, table,
                               planes);
-  return bits;
 }
 
 DeviceLaterSites count_later_sites(GpuWorkspace& workspace, LineTable& table, LaterReports& later) {

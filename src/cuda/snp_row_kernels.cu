@@ -42,26 +42,19 @@ __global__ void __launch_bounds__(kLanes)
 
 }  // namespace
 
-SnpTable start_snp_rows(GpuWorkspace& workspace, const DeviceText& text,
-                        const DecodeContext& context) {
-  const std::size_t half_words = 2 * context.planes.words();
+SnpTable finish_snp_rows(GpuWorkspace& workspace, const LineTable& table, const PlaneTable& planes,
+                         const DeviceLaterSites& later, const DecodeContext& context) {
+  const std::uint32_t rows = table.lines + later.count;
   const auto sizes = context.group_sizes.begin();
-  return {.slot_of = workspace.upload(context.planes.slot_of),
-          .samples = std::accumulate(sizes, sizes + context.rules.populations, 0U),
-          .half_words = static_cast<std::uint32_t>(half_words),
-          .bits = workspace.allocate_zeros<std::uint32_t>(text.lines() * kSnpPlanes * half_words),
-          .reports = workspace.allocate_zeros<SnpReport>(text.lines())};
-}
-
-void finish_snp_rows(GpuWorkspace& workspace, const LineTable& table, const DeviceLaterSites& later,
-                     SnpTable& snps) {
-  snps.later_sites = later.sites;
-  snps.later_reports = later.reports;
-  snps.rows = table.lines + later.count;
+  SnpTable snps{planes,
+                std::accumulate(sizes, sizes + context.rules.populations, 0U),
+                workspace.allocate<SnpReport>(rows),
+                later.sites,
+                later.reports,
+                rows};
   if (later.count > 0) {
     const std::size_t row_words = kSnpPlanes * snps.half_words;
     snps.bits = workspace.extend(snps.bits, table.lines * row_words, later.count * row_words);
-    snps.reports = workspace.extend(snps.reports, table.lines, later.count);
   }
   auto* const others = workspace.allocate_zeros<std::uint32_t>(1 + std::size_t{snps.rows});
   launch<snp_report_kernel>(workspace.stream(), {snps.rows, kBlockThreads}, table, snps, others);
@@ -69,6 +62,7 @@ void finish_snp_rows(GpuWorkspace& workspace, const LineTable& table, const Devi
       warps_with_scratch(snps.rows, table.samples * sizeof(MergedSample), kSnpScratchBytes);
   launch<other_snps_kernel>(workspace.stream(), {warps * kLanes, kLanes}, table, snps, others,
                             workspace.allocate<MergedSample>(warps * table.samples));
+  return snps;
 }
 
 bool sum_depths(GpuWorkspace& workspace, const LineTable& table, const SnpTable& snps,

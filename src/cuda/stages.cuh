@@ -35,10 +35,15 @@ const CrcTables* load_text_kernels();
 std::optional<DeviceText> make_text(GpuWorkspace& workspace, char* bytes, bool compressed,
                                     const BlockLayout& layout, std::size_t samples);
 
+/// Returns clear rows of bits for the lines of a text. It has no bits unless the rules ask for
+/// planes or for rows of SNPs.
+PlaneTable start_planes(GpuWorkspace& workspace, const DeviceText& text,
+                        const DecodeContext& context);
+
 /// Queues steps 1 to 3 of source/gpu/lines.hpp, and returns the table whose reports, names and
-/// counts they fill. Unless `snps` is null, they also write its plain rows.
+/// counts they fill. They also write the plain rows of `planes`, if that has bits.
 LineTable count_lines(GpuWorkspace& workspace, const DeviceText& text, const DecodeContext& context,
-                      const SnpTable* snps);
+                      const PlaneTable& planes);
 
 /// The later sites of a chunk and their reports, in device memory.
 struct DeviceLaterSites {
@@ -54,21 +59,16 @@ DeviceLaterSites count_later_sites(GpuWorkspace& workspace, LineTable& table, La
 /// Returns how many warps should take `sites` sites, if each needs `bytes` of scratch memory.
 std::size_t warps_with_scratch(std::size_t sites, std::size_t bytes, std::size_t most_bytes);
 
-/// Returns clear rows of SNPs for the lines of a text.
-SnpTable start_snp_rows(GpuWorkspace& workspace, const DeviceText& text,
-                        const DecodeContext& context);
-
-/// Queues the kernels that complete the rows and reports of counted lines and later sites.
-void finish_snp_rows(GpuWorkspace& workspace, const LineTable& table, const DeviceLaterSites& later,
-                     SnpTable& snps);
+/// Queues the kernels that complete the rows of SNPs of counted lines and later sites, and that
+/// write their reports.
+SnpTable finish_snp_rows(GpuWorkspace& workspace, const LineTable& table, const PlaneTable& planes,
+                         const DeviceLaterSites& later, const DecodeContext& context);
 
 /// Fills in the depths at the batch's SNPs. It returns false if a depth is not a number.
 bool sum_depths(GpuWorkspace& workspace, const LineTable& table, const SnpTable& snps,
                 SiteBatch& batch);
 
-/// Queues the kernels that make the genotype planes of counted lines, and returns the planes. They
-/// also complete the table's reports.
-const std::uint64_t* make_planes(GpuWorkspace& workspace, const LineTable& table,
-                                 const PlaneLayout& layout);
+/// Queues the kernels that complete the genotype planes of counted lines, and the table's reports.
+void finish_planes(GpuWorkspace& workspace, const LineTable& table, const PlaneTable& planes);
 
 }  // namespace windrow

@@ -140,7 +140,7 @@ bool add_snps_with_warps(const LineTable& table, SnpTable snps, const LaterRepor
   std::vector<std::uint8_t> is_known(table.samples, 1);
   for (const Snp& snp : batch.snps.snps) {
     const std::uint32_t row = batch.sites[snp.site].row;
-    const std::uint32_t* bits = snps.copies_of(row);
+    const std::uint32_t* bits = snps.planes_of(row);
     for (auto* words : {&batch.snps.copies, &batch.snps.marks}) {
       for (std::size_t i = 0; i < batch.snps.words; ++i, bits += 2)
         words->push_back(bits[0] | std::uint64_t{bits[1]} << 32);
@@ -186,15 +186,17 @@ std::optional<SiteBatch> decode_with_warps(std::string_view records, const Decod
   for (std::uint32_t line = 0; line < lines; ++line) read_line_head(table, line);
   const bool has_snps = context.rules.planes == PlaneUse::snps;
   const std::size_t half_words = 2 * context.planes.words();
-  std::vector<SnpReport> snp_reports(10 * std::size_t{lines});  // Later sites have rows too.
-  std::vector<std::uint32_t> snp_bits(snp_reports.size() * kSnpPlanes * half_words);
-  const SnpTable snps{context.planes.slot_of.data(),
-                      context.group_sizes[0] + context.group_sizes[1],
-                      static_cast<std::uint32_t>(half_words), snp_bits.data(), snp_reports.data()};
+  const std::size_t rows = (has_snps ? 10 : 1) * std::size_t{lines};  // Later sites have rows too.
+  const std::uint32_t row_planes = has_snps ? kSnpPlanes : kPlanes;
+  std::vector<std::uint32_t> bits(rows * row_planes * half_words);
+  const PlaneTable planes{context.planes.slot_of.data(), static_cast<std::uint32_t>(half_words),
+                          row_planes, bits.data()};
+  std::vector<SnpReport> snp_reports(rows);
+  const SnpTable snps{planes, context.group_sizes[0] + context.group_sizes[1], snp_reports.data()};
   run_warp(falling, [&](HostWarp warp) {
     for (std::uint32_t line = 0; line < lines; ++line) {
-      has_snps ? count_line_calls(warp, table, line, tallies.data(), PlainSnpRow(snps, line))
-               : count_line_calls(warp, table, line, tallies.data());
+      half_words > 0 ? count_line_calls(warp, table, line, tallies.data(), PlainRow(planes, line))
+                     : count_line_calls(warp, table, line, tallies.data());
     }
     warp.sync();
     for (std::uint32_t i = 0; i < counters.other_lines; ++i)
@@ -203,10 +205,7 @@ std::optional<SiteBatch> decode_with_warps(std::string_view records, const Decod
       count_shared_site(warp, table, shared_sites[i], tallies.data(), merged.data());
     }
   });
-  std::vector<std::uint32_t> bits(lines * kPlanes * half_words, ~0U);
   if (keeps_records_apart(context.rules.planes)) {
-    const PlaneTable planes{context.planes.slot_of.data(), context.planes.sample_at.data(),
-                            static_cast<std::uint32_t>(half_words), bits.data()};
     run_warp(falling, [&](HostWarp warp) {
       for (std::uint32_t line = 0; line < lines; ++line) fill_planes(warp, table, planes, line);
       warp.sync();
@@ -230,7 +229,7 @@ std::optional<SiteBatch> decode_with_warps(std::string_view records, const Decod
   batch->counts = counts;
   batch->counts.insert(batch->counts.end(), later_counts.begin(), later_counts.end());
   if (has_snps && !add_snps_with_warps(table, snps, later, falling, *batch)) return std::nullopt;
-  for (std::size_t i = 0; i < bits.size(); i += 2) {
+  for (std::size_t i = 0; i < bits.size() && !has_snps; i += 2) {
     batch->planes[i / half_words % kPlanes].push_back(bits[i] | std::uint64_t{bits[i + 1]} << 32);
   }
   return batch;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "analyses/haplotype/ihh_measure.hpp"
@@ -11,15 +10,6 @@
 
 namespace windrow::pbwt {
 namespace detail {
-
-/// Does Warp::shuffle for a number of eight bytes.
-template <class Warp, class Number>
-WINDROW_HD Number shuffle_wide(Warp warp, Number value, unsigned from) {
-  const auto bits = std::bit_cast<std::uint64_t>(value);
-  const std::uint64_t low = warp.shuffle(static_cast<std::uint32_t>(bits), from);
-  const std::uint64_t high = warp.shuffle(static_cast<std::uint32_t>(bits >> 32), from);
-  return std::bit_cast<Number>(high << 32 | low);
-}
 
 template <class Warp>
 WINDROW_HD std::uint64_t inclusive_wide_sum(Warp warp, std::uint64_t value) {
@@ -147,8 +137,8 @@ WINDROW_HD std::uint32_t walk_rows(Warp warp, const IhhMeasure& measure,
     const std::uint32_t ends = decayed | warp.ballot(!has_next);
     const unsigned taken = ends == 0 ? kLanes : lowest_bit(ends);
     for (unsigned lane = 0; lane < taken; ++lane) {
-      first_sum += detail::shuffle_wide(warp, first_area, lane);
-      second_sum += detail::shuffle_wide(warp, second_area, lane);
+      first_sum += shuffle_wide(warp, first_area, lane);
+      second_sum += shuffle_wide(warp, second_area, lane);
     }
     if (ends != 0) {
       const bool has_decayed = (decayed >> taken & 1) != 0;
@@ -160,9 +150,9 @@ WINDROW_HD std::uint32_t walk_rows(Warp warp, const IhhMeasure& measure,
       }
       return base + taken;
     }
-    identical = {detail::shuffle_wide(warp, next.first, kLanes - 1),
-                 detail::shuffle_wide(warp, next.second, kLanes - 1),
-                 detail::shuffle_wide(warp, next.all, kLanes - 1)};
+    identical = {shuffle_wide(warp, next.first, kLanes - 1),
+                 shuffle_wide(warp, next.second, kLanes - 1),
+                 shuffle_wide(warp, next.all, kLanes - 1)};
   }
 }
 

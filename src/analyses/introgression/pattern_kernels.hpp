@@ -133,8 +133,8 @@ struct PatternJob {
         const unsigned from = lowest_bit(left);
         const BaseShares shares = by_site[(first + from) * populations + column];
         const double x = is_pattern ? shares.q : shares.p + shares.q > 0 ? 1 : 0;
-        const double a = shuffle_real(warp, term.a, from);
-        sum += to_units(x * a + shares.p * shuffle_real(warp, term.b, from));
+        const double a = shuffle_wide(warp, term.a, from);
+        sum += to_units(x * a + shares.p * shuffle_wide(warp, term.b, from));
       }
     }
     const std::size_t place = row + (is_pattern ? std::size_t{stretch.cell} * pair_count : 0);

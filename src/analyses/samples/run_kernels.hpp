@@ -29,10 +29,61 @@ struct FoundRun {
   std::int64_t snps;
 };
 
-/// The steps of 32 SNPs and one word of their codes, where all lanes of a warp can read them.
+/// The steps of those of 32 SNPs that vary, with one word of their codes. All lanes of a warp can
+/// read them. They are followed by steps at which every call is missing.
 struct StagedSteps {
-  std::array<PopulationStep, kLanes> steps;
-  std::array<std::uint64_t, kLanes> codes;
+  static constexpr unsigned kAtOnce = 4;
+
+  std::array<PopulationStep, kLanes + kAtOnce> steps;
+  std::array<std::uint64_t, kLanes + kAtOnce> codes;
+};
+
+/// The part of one sample's Paths that changes at most steps, for a thread to hold in registers.
+struct Path {
+  double lead;
+  double last_position;
+  double snps;
+  double decided_position;
+  double decided_snps;
+  double first_undecided;
+  bool is_in_run;
+
+  WINDROW_HD static Path of(const Paths& all, unsigned lane) {
+    return {all.lead[lane],         all.last_position[lane],
+            all.snps[lane],         all.decided_position[lane],
+            all.decided_snps[lane], all.first_undecided[lane],
+            all.run_start[lane] > 0};
+  }
+
+  WINDROW_HD void store(Paths& all, unsigned lane) const {
+    all.lead[lane] = lead;
+    all.last_position[lane] = last_position;
+    all.snps[lane] = snps;
+    all.decided_position[lane] = decided_position;
+    all.decided_snps[lane] = decided_snps;
+    all.first_undecided[lane] = first_undecided;
+  }
+
+  /// Does what TakeStep does, without a branch. A `code` of 3 changes nothing. It returns whether
+  /// `change_state` was due before the step.
+  WINDROW_HD bool move(const ViterbiStep& step, const Transition& chances, unsigned code) {
+    const bool is_called = code != 3;
+    const double staying = lead + chances.stay_in;
+    const double leaving = lead + chances.leave;
+    const bool from_run = staying > chances.enter;
+    const bool leaves_run = leaving > chances.stay_out;
+    const double next = (from_run ? staying : chances.enter) -
+                        (leaves_run ? leaving : chances.stay_out) + step.odds[is_called ? code : 0];
+    const bool is_decided = is_called && from_run == leaves_run;
+    const double position = step.position;
+    decided_position = is_decided ? last_position : decided_position;
+    decided_snps = is_decided ? snps : decided_snps;
+    first_undecided = is_decided ? position : first_undecided;
+    lead = is_called ? next : lead;
+    last_position = is_called ? position : last_position;
+    snps += is_called ? 1 : 0;
+    return is_decided && from_run != is_in_run;
+  }
 };
 
 /// The input and output of the kernels, for consecutive SNPs of a contig.
@@ -86,96 +137,71 @@ struct RunJob {
     const unsigned lane = warp.lane();
     // A slot without a sample is always missing.
     const std::uint64_t unused = ~occupied[word];
-    Walker walker(paths[word], lane);
-    const auto take_run = [&](const HomozygousRun& run) {
-      const std::uint32_t place = bump(*found);
-      if (place < room) runs[place] = {word * kLanes + lane, run.start, run.end, run.snps};
-    };
-    PopulationStep next_step;
-    std::uint64_t next_codes = 0;
-    const auto fetch = [&](std::size_t snp) {
-      next_step = snp < snps ? steps[group * snps + snp] : PopulationStep();
-      next_codes = snp < snps ? codes[snp * words + word] : 0;
-    };
-    fetch(lane);
+    const PopulationStep* const own_steps = steps + group * snps;
+    const auto within = [this](std::size_t snp) { return snp < snps ? snp : 0; };
+    PopulationStep next_step = own_steps[within(lane)];
+    std::uint64_t next_codes = codes[within(lane) * words + word];
+    Path path = Path::of(paths[word], lane);
     for (std::size_t first = 0; first < snps; first += kLanes) {
+      const bool varies = first + lane < snps && next_step.step.position != 0;
+      const std::uint32_t varying = warp.ballot(varies);
+      const unsigned count = count_bits(varying);
       warp.sync();
-      staged.steps[lane] = next_step;
-      staged.codes[lane] = next_codes | unused;
-      std::uint32_t varying = warp.ballot(next_step.step.position != 0);
-      warp.sync();
-      fetch(first + kLanes + lane);
-      for (; varying != 0; varying &= varying - 1) {
-        const unsigned i = lowest_bit(varying);
-        const auto dose = static_cast<unsigned>(staged.codes[i] >> 2 * lane & 3);
-        if (dose != 3) walker.move(model, staged.steps[i], dose, take_run);
+      if (varies) {
+        const unsigned place = count_bits(varying & ((1U << lane) - 1));
+        staged.steps[place] = next_step;
+        staged.codes[place] = next_codes | unused;
       }
+      if (lane < StagedSteps::kAtOnce) {
+        staged.steps[count + lane] = {};
+        staged.codes[count + lane] = ~std::uint64_t{0};
+      }
+      warp.sync();
+      next_step = own_steps[within(first + kLanes + lane)];
+      next_codes = codes[within(first + kLanes + lane) * words + word];
+      for (unsigned i = 0; i < count; i += StagedSteps::kAtOnce)
+        move_on(path, staged, i, word, lane);
     }
-    walker.store();
+    path.store(paths[word], lane);
   }
 
  private:
-  /// One sample's part of a Paths, in registers.
-  class Walker {
-   public:
-    WINDROW_HD Walker(Paths& all, unsigned lane)
-        : all_(all),
-          lane_(lane),
-          lead_(all.lead[lane]),
-          last_position_(all.last_position[lane]),
-          snps_(all.snps[lane]),
-          decided_position_(all.decided_position[lane]),
-          decided_snps_(all.decided_snps[lane]),
-          first_undecided_(all.first_undecided[lane]),
-          is_in_run_(all.run_start[lane] > 0) {}
-
-    /// Does what TakeStep does.
-    template <class Take>
-    WINDROW_HD void move(const RunModel& model, const PopulationStep& to, unsigned dose,
-                         Take take) {
-      const double position = to.step.position;
-      const double odds = to.step.odds[dose];
-      Transition chances = to.step.chances;
-      if (last_position_ != to.from) chances = model.transition(last_position_, position);
-      const double staying = lead_ + chances.stay_in;
-      const double leaving = lead_ + chances.leave;
-      const bool from_run = staying > chances.enter;
-      const bool leaves_run = leaving > chances.stay_out;
-      lead_ =
-          (from_run ? staying : chances.enter) - (leaves_run ? leaving : chances.stay_out) + odds;
-      const bool is_decided = from_run == leaves_run;
-      if (is_decided && from_run != is_in_run_) {
-        store();
-        change_state(all_, lane_, take);
-        is_in_run_ = all_.run_start[lane_] > 0;
-      }
-      decided_position_ = is_decided ? last_position_ : decided_position_;
-      decided_snps_ = is_decided ? snps_ : decided_snps_;
-      first_undecided_ = is_decided ? position : first_undecided_;
-      last_position_ = position;
-      snps_ += 1;
+  /// Takes several steps at once. A branch at each would make a thread wait four times as long, so
+  /// they are taken as if nothing unusual happened, and again with care if something did.
+  WINDROW_HD void move_on(Path& path, const StagedSteps& staged, unsigned first, std::uint32_t word,
+                          unsigned lane) const {
+    const auto code_at = [&](unsigned i) {
+      return static_cast<unsigned>(staged.codes[first + i] >> 2 * lane & 3);
+    };
+    Path ahead = path;
+    bool needs_care = false;
+    WINDROW_UNROLL
+    for (unsigned i = 0; i < StagedSteps::kAtOnce; ++i) {
+      const PopulationStep& to = staged.steps[first + i];
+      needs_care |= (ahead.last_position != to.from) & (code_at(i) != 3);
+      needs_care |= ahead.move(to.step, to.step.chances, code_at(i));
     }
-
-    WINDROW_HD void store() const {
-      all_.lead[lane_] = lead_;
-      all_.last_position[lane_] = last_position_;
-      all_.snps[lane_] = snps_;
-      all_.decided_position[lane_] = decided_position_;
-      all_.decided_snps[lane_] = decided_snps_;
-      all_.first_undecided[lane_] = first_undecided_;
+    if (!needs_care) {
+      path = ahead;
+      return;
     }
-
-   private:
-    Paths& all_;
-    unsigned lane_;
-    double lead_;
-    double last_position_;
-    double snps_;
-    double decided_position_;
-    double decided_snps_;
-    double first_undecided_;
-    bool is_in_run_;
-  };
+    WINDROW_NO_UNROLL
+    for (unsigned i = 0; i < StagedSteps::kAtOnce; ++i) {
+      const PopulationStep& to = staged.steps[first + i];
+      if (code_at(i) == 3) continue;
+      const Path before = path;
+      const Transition chances = path.last_position == to.from
+                                     ? to.step.chances
+                                     : model.transition(path.last_position, to.step.position);
+      if (!path.move(to.step, chances, code_at(i))) continue;
+      before.store(paths[word], lane);
+      change_state(paths[word], lane, [&](const HomozygousRun& run) {
+        const std::uint32_t place = bump(*found);
+        if (place < room) runs[place] = {word * kLanes + lane, run.start, run.end, run.snps};
+      });
+      path.is_in_run = paths[word].run_start[lane] > 0;
+    }
+  }
 };
 
 /// Consecutive SNPs of a contig, among some whose codes are on a GPU.

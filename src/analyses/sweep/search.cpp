@@ -9,6 +9,27 @@
 
 namespace windrow::sweeps {
 
+namespace {
+
+/// Returns the logarithm of a distance, in steps of the table.
+float place_of(std::int64_t distance) {
+  const double per_step = 1 / LogRatios::step();
+  return static_cast<float>(
+      portable::log(static_cast<double>(std::max<std::int64_t>(distance, 1))) * per_step);
+}
+
+/// Those of the distances that most SNPs in reach have.
+const std::vector<float>& near_places() {
+  static const std::vector<float> places = [] {
+    std::vector<float> all(std::size_t{1} << 18);
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = place_of(static_cast<std::int64_t>(i));
+    return all;
+  }();
+  return places;
+}
+
+}  // namespace
+
 std::size_t AlphaSearch::extend(std::size_t side, double reach) {
   const std::int64_t* const positions = snps_.positions.data();
   const std::int64_t* const middle = positions + right_;
@@ -24,12 +45,11 @@ std::size_t AlphaSearch::extend(std::size_t side, double reach) {
   if (count <= had) return count;
   known.places.resize(count);
   known.firsts.resize(count);
-  const double per_step = 1 / LogRatios::step();
+  const std::span<const float> near = near_places();
   for (std::size_t i = had; i < count; ++i) {
     const std::size_t snp = side == 0 ? right_ - 1 - i : right_ + i;
-    const auto distance =
-        static_cast<double>(std::max<std::int64_t>(std::abs(positions[snp] - position_), 1));
-    known.places[i] = static_cast<float>(portable::log(distance) * per_step);
+    const std::int64_t distance = std::abs(positions[snp] - position_);
+    known.places[i] = distance < std::ssize(near) ? near[distance] : place_of(distance);
     known.firsts[i] = snps_.kinds[snp] * static_cast<std::uint32_t>(LogRatios::kStride);
   }
   return count;

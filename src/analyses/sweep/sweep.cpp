@@ -63,22 +63,34 @@ struct State {
 };
 
 /// Returns the kinds of a population's SNPs, and replaces each SNP's code by the place of its kind.
-std::vector<Kind> number_kinds(State& state, std::size_t population) {
-  std::unordered_map<std::uint32_t, std::uint64_t> by_code;
-  for (const auto& of_contig : state.snps) {
-    check_for_stop();
-    for (const std::uint32_t code : of_contig[population].kinds) ++by_code[code];
-  }
+std::vector<Kind> number_kinds(State& state, std::size_t population, ThreadPool& pool) {
+  using ByCode = std::unordered_map<std::uint32_t, std::uint64_t>;
+  // A task takes every so many contigs, of which there may be few or very many.
+  const std::size_t tasks = pool.size();
+  const auto for_each_code = [&](std::size_t task, auto visit) {
+    for (std::size_t contig = task; contig < state.snps.size(); contig += tasks) {
+      check_for_stop();
+      for (std::uint32_t& code : state.snps[contig][population].kinds) visit(code);
+    }
+  };
+  const auto count_codes = [&](std::size_t task) {
+    ByCode part;
+    for_each_code(task, [&part](std::uint32_t code) { ++part[code]; });
+    return part;
+  };
+  ByCode by_code;
+  map_in_order(pool, tasks, count_codes, [&](const ByCode& part) {
+    for (const auto& [code, sites] : part) by_code[code] += sites;
+  });
   std::vector<Kind> kinds;
   for (const auto& [code, sites] : by_code) kinds.emplace_back(kind_of(code)).sites = sites;
   std::sort(kinds.begin(), kinds.end(),
             [](const Kind& a, const Kind& b) { return code_of(a) > code_of(b); });
   for (std::size_t i = 0; i < kinds.size(); ++i) by_code[code_of(kinds[i])] = i;
-  for (auto& of_contig : state.snps) {
-    check_for_stop();
-    for (std::uint32_t& code : of_contig[population].kinds)
-      code = static_cast<std::uint32_t>(by_code[code]);
-  }
+  for_each_on(pool, tasks, [&](std::size_t task) {
+    for_each_code(
+        task, [&](std::uint32_t& code) { code = static_cast<std::uint32_t>(by_code.at(code)); });
+  });
   return kinds;
 }
 
@@ -151,7 +163,7 @@ std::vector<GridSpan> cut_grid(const State& state) {
 std::vector<Fit> fit_population(State& state, std::size_t population,
                                 std::span<const GridSpan> spans, ThreadPool& pool,
                                 const Notices& notices, const std::function<void()>& on_span) {
-  const std::vector<Kind> kinds = number_kinds(state, population);
+  const std::vector<Kind> kinds = number_kinds(state, population, pool);
   std::vector<Fit> fits;
   if (!can_be_tested(kinds, state.populations[population], notices)) return fits;
   const LogRatios ratios(kinds, pool);

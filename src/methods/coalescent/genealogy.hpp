@@ -130,7 +130,7 @@ template <class Warp>
 WINDROW_HD double add_in_turn(Warp warp, double& total, double value) {
   double own = 0;
   for (unsigned from = 0; from < kLanesOf<Warp>; ++from) {
-    total += shuffle_real(warp, value, from);
+    total += shuffle_wide(warp, value, from);
     if (from == warp.lane()) own = total;
   }
   return own;

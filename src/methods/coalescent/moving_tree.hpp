@@ -176,7 +176,7 @@ class MovingTree {
   /// Lets the other lanes see what the first has changed.
   WINDROW_HD void share_changes() {
     warp_.sync();
-    length_ = shuffle_real(warp_, length_, 0);
+    length_ = shuffle_wide(warp_, length_, 0);
   }
 
   /// Gives two of the `lineages` of the first tree their parent. The second of the `places` counts
@@ -207,7 +207,7 @@ class MovingTree {
       const Node& node = nodes_[own < count ? own : 0];
       const double area = node.length * (position - node.since);
       for (unsigned i = 0; i < kLanesOf<Warp> && first + i < count; ++i) {
-        const double its_area = shuffle_real(warp_, area, i);
+        const double its_area = shuffle_wide(warp_, area, i);
         if (first + i < leaves_) {
           of_leaves += its_area;
         } else if (const std::uint32_t carriers = warp_.shuffle(node.carriers, i);

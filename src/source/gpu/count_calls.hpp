@@ -64,10 +64,10 @@ struct WarpTallies {
   }
 };
 
-/// Stands in for the PlainSnpRow of snp_lines.hpp when counting is to write no row.
+/// Stands in for the PlainRow of plain_rows.hpp when counting is to write no row.
 struct NoRow {
   WINDROW_HD void add(std::uint32_t /*sample*/, std::uint32_t /*change*/) const {}
-  WINDROW_HD void give_up() const {}
+  WINDROW_HD void add_other(std::uint32_t /*sample*/) const {}
 };
 
 /// Adds up the masked calls that the lanes have counted.
@@ -120,7 +120,7 @@ WINDROW_HD bool count_four_byte_calls(Warp warp, const Columns& columns, const V
         bump(change == kAltCopyBits ? tally.paired[alt] : tally.heterozygotes);
         row.add(sample, change);
       } else {
-        row.give_up();
+        row.add_other(sample);
         sound &= flag_bytes(change ^ ref, '\t') == 0x80000000U &&
                  tally_short_diploid(columns.text + first + 4 * sample, head, rules, tally);
       }

@@ -92,6 +92,11 @@ WINDROW_HD Columns columns_of(const LineTable& table, std::uint32_t line, const 
           static_cast<std::uint32_t>(end - aligned), table.samples};
 }
 
+/// Whether a line of four-byte calls separates their copies by `/`, going by its first call.
+WINDROW_HD bool has_slashes(const LineTable& table, std::uint32_t line) {
+  return table.text[table.newlines[line] + table.heads[line].calls + 2] == '/';
+}
+
 /// Returns the first line after `line` that has another place. It looks no further than
 /// kMostLinesInPlace lines.
 WINDROW_HD std::uint32_t end_of_place(const LineTable& table, std::uint32_t line) {

@@ -3,8 +3,8 @@
 // Makes the rows of SNPs (see records/snp_rows.hpp) on the GPU. Each row of counts, whether of a
 // line or of a later site, has a row of copies and one of marks.
 //
-// Most lines have only plain diploid calls, and get their bits while they are counted. A warp then
-// takes each other SNP, and parses its calls again. A polyploid leaves the chunk to the CPU.
+// Plain lines get their bits from plain_rows.hpp. A warp takes each other SNP, and parses its calls
+// again. A polyploid leaves the chunk to the CPU.
 
 #include <cstdint>
 #include <functional>
@@ -12,8 +12,8 @@
 #include "core/warp.hpp"
 #include "source/gpu/later_sites.hpp"
 #include "source/gpu/lines.hpp"
+#include "source/gpu/plain_rows.hpp"
 #include "source/records/device_rows.hpp"
-#include "source/records/plane_layout.hpp"
 #include "source/records/snp_calls.hpp"
 #include "source/records/snp_rows.hpp"
 
@@ -30,53 +30,19 @@ struct SnpReport {
   bool has_polyploids : 1 = false;
   bool may_have_depths : 1 = false;  ///< Its line has more fields than GT.
   std::uint8_t spare_bits : 4 = 0;   ///< Spelt out, so that all that is copied has been written.
-  std::uint16_t is_not_plain = 0;    ///< Counting met a call that PlainSnpRow cannot write.
+  std::uint16_t spare_bytes = 0;
 };
 static_assert(sizeof(SnpReport) == 16);
 
-/// The SNP rows of a chunk, and what the kernels need to fill them. The GPU sees each 64-bit word
-/// as two of 32 bits.
-struct SnpTable {
-  static constexpr std::uint32_t kSlotsPerWord = kSamplesPerPlaneWord / 2;
-
-  const std::uint32_t* slot_of;
-  std::uint32_t samples;     ///< The number that have a slot.
-  std::uint32_t half_words;  ///< The number of 32-bit words in a row.
-  std::uint32_t* bits;       ///< Each row of copies, followed by its marks. They start clear.
-  SnpReport* reports;        ///< One for each row. They start clear too.
+/// The SNP rows of a chunk, and what the kernels need to fill them.
+struct SnpTable : PlaneTable {
+  std::uint32_t samples = 0;     ///< The number that have a slot.
+  SnpReport* reports = nullptr;  ///< One for each row.
 
   // These describe the rows that follow those of the lines.
   const LaterSite* later_sites = nullptr;
   const SiteReport* later_reports = nullptr;
   std::uint32_t rows = 0;  ///< Of lines and later sites together.
-
-  [[nodiscard]] WINDROW_HD std::uint32_t* copies_of(std::uint32_t row) const {
-    return bits + std::uint64_t{row} * kSnpPlanes * half_words;
-  }
-
-  /// Sets bits of a slot that were clear. No two samples share a bit, so adding sets it.
-  WINDROW_HD static void set_bits(std::uint32_t* row, std::uint32_t slot, std::uint32_t two_bits) {
-    bump(row[slot / kSlotsPerWord], two_bits << slot % kSlotsPerWord * 2);
-  }
-};
-
-/// Writes a line's row while `count_line_calls` counts it, which saves reading its text again.
-class PlainSnpRow {
- public:
-  WINDROW_HD PlainSnpRow(const SnpTable& snps, std::uint32_t line) : snps_(snps), line_(line) {}
-
-  /// Takes a call of alleles 0 and 1, as the bits in which its text differs from a REF homozygote.
-  WINDROW_HD void add(std::uint32_t sample, std::uint32_t change) const {
-    const std::uint32_t slot = snps_.slot_of[sample];
-    if (slot != PlaneLayout::kNone)
-      SnpTable::set_bits(snps_.copies_of(line_), slot, (change | change >> 15) & 3);
-  }
-
-  WINDROW_HD void give_up() const { snps_.reports[line_].is_not_plain = 1; }
-
- private:
-  const SnpTable& snps_;
-  std::uint32_t line_;
 };
 
 /// One sample's calls in the records of a site, merged.
@@ -101,7 +67,7 @@ WINDROW_HD bool is_sound_snp_site(const SiteReport& site) {
   return site.listed && site.snp && !site.declined;
 }
 
-/// Completes the report of a row that PlainSnpRow has written.
+/// Completes the report of a row that PlainRow has written.
 WINDROW_HD void report_plain_row(const LineTable& table, const SnpTable& snps, std::uint32_t line,
                                  SnpReport& report) {
   const VcfHead& head = table.heads[line];
@@ -112,8 +78,8 @@ WINDROW_HD void report_plain_row(const LineTable& table, const SnpTable& snps, s
   for (std::uint32_t group = 0; group < table.rules.populations; ++group)
     report.dose += counts[group].copies[report.counted];
   report.unphased = PlaneLayout::kNone;
-  if (table.text[table.newlines[line] + head.calls + 2] != '/') return;
-  const std::uint32_t* const copies = snps.copies_of(line);
+  if (!has_slashes(table, line)) return;
+  const std::uint32_t* const copies = snps.planes_of(line);
   for (std::uint32_t word = 0; word < snps.half_words; ++word) {
     if (const std::uint32_t found = heterozygotes_in(copies[word]); found != 0) {
       report.unphased = word * SnpTable::kSlotsPerWord + lowest_bit(found) / 2;
@@ -128,6 +94,9 @@ template <class Warp, class ForEachCall>
 WINDROW_HD SnpReport fill_snp_row(Warp warp, const SiteRules& rules, const SnpTable& snps,
                                   std::uint32_t* row, const SiteReport& site, BaseOrder order,
                                   ForEachCall for_each_call) {
+  for (std::uint32_t word = warp.lane(); word < kSnpPlanes * snps.half_words; word += kLanes)
+    row[word] = 0;
+  warp.sync();
   // Of two bases, one may turn out to be only in incomplete calls, which the dose will show.
   std::uint32_t bases = site.seen & seen::kBases;
   if (count_bits(bases) > 2) {
@@ -142,8 +111,6 @@ WINDROW_HD SnpReport fill_snp_row(Warp warp, const SiteRules& rules, const SnpTa
     if (count_bits(bases) != 2) return {};
   }
   const SnpBases two = order.arrange(bases, site.ref);
-  for (std::uint32_t word = warp.lane(); word < snps.half_words; word += kLanes) row[word] = 0;
-  warp.sync();
 
   std::uint32_t dose = 0;
   std::uint32_t missing = 0;
@@ -194,17 +161,17 @@ WINDROW_HD void merge_samples(Warp warp, const LineTable& table, LaterSite lines
 
 }  // namespace detail
 
-/// Completes the report of a row, on one thread. It returns true if the row may be a SNP's, and
+/// Writes the report of a row, on one thread. It returns true if the row may be a SNP's, and
 /// `fill_other_snp_row` has yet to write it.
 WINDROW_HD bool report_snp_row(const LineTable& table, const SnpTable& snps, std::uint32_t row) {
-  SnpReport& report = snps.reports[row];
+  SnpReport& report = snps.reports[row] = {};
   report.may_have_depths = row < table.lines && !table.heads[row].gt_only;
   const SiteReport site = detail::site_of_row(table, snps, row);
   if (!detail::is_sound_snp_site(site) || site.status != RecordStatus::used ||
       count_bits(site.seen & seen::kBases) < 2) {
     return false;
   }
-  if (!site.four_byte_calls || report.is_not_plain != 0) return true;
+  if (!site.four_byte_calls || !PlainRow(snps, row).is_complete()) return true;
   detail::report_plain_row(table, snps, row, report);
   return false;
 }
@@ -252,7 +219,7 @@ WINDROW_HD void fill_other_snp_row(Warp warp, const LineTable& table, const SnpT
                     });
   };
   SnpReport report =
-      detail::fill_snp_row(warp, rules, snps, snps.copies_of(row), site, order, for_each_call);
+      detail::fill_snp_row(warp, rules, snps, snps.planes_of(row), site, order, for_each_call);
   if (warp.lane() != 0) return;
   report.may_have_depths = snps.reports[row].may_have_depths;
   snps.reports[row] = report;

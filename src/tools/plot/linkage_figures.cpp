@@ -121,19 +121,26 @@ std::vector<Panel> run_panels(const PopulationTable& input) {
   std::map<std::string, std::pair<Interval, std::vector<DrawnRun>>> by_contig;
   std::map<std::string, std::size_t> numbers;
   std::vector<std::pair<std::int64_t, std::string>> totals;
+  auto sample = numbers.end();
+  auto contig = by_contig.end();
   while (input.next_row()) {
     const Interval whole = read_span(table, columns[2], columns[3]);
     const Interval bases = whole.overlap(filter.wanted_on(table.cell(columns[1])));
     if (bases.length() == 0 || !input.keeps(table.cell(columns[0]))) continue;
-    const auto sample = numbers.try_emplace(std::string(table.cell(columns[0])), totals.size());
-    if (sample.second) totals.emplace_back(0, sample.first->first);
-    totals[sample.first->second].first +=
-        std::min(bases.length(), limits::kPosition - totals[sample.first->second].first);
-    const auto contig = by_contig.try_emplace(std::string(table.cell(columns[1])));
-    if (contig.second) contigs.push_back(contig.first->first);
-    auto& [span, runs] = contig.first->second;
+    // Most rows have the sample and the contig of the one before.
+    if (sample == numbers.end() || sample->first != table.cell(columns[0])) {
+      sample = numbers.try_emplace(std::string(table.cell(columns[0])), totals.size()).first;
+      if (numbers.size() > totals.size()) totals.emplace_back(0, sample->first);
+    }
+    if (contig == by_contig.end() || contig->first != table.cell(columns[1])) {
+      contig = by_contig.try_emplace(std::string(table.cell(columns[1]))).first;
+      if (by_contig.size() > contigs.size()) contigs.push_back(contig->first);
+    }
+    std::int64_t& total = totals[sample->second].first;
+    total += std::min(bases.length(), limits::kPosition - total);
+    auto& [span, runs] = contig->second;
     span = joined(span, bases);
-    runs.push_back({sample.first->second, bases, whole.length()});
+    runs.push_back({sample->second, bases, whole.length()});
   }
   if (contigs.empty()) return filter.nothing();
 
@@ -148,7 +155,7 @@ std::vector<Panel> run_panels(const PopulationTable& input) {
   }
   constexpr double kBins = 2000;
   double genome = 0;
-  for (const auto& contig : by_contig) genome += static_cast<double>(contig.second.first.length());
+  for (const auto& one : by_contig) genome += static_cast<double>(one.second.first.length());
   const auto width = static_cast<std::int64_t>(std::ceil(genome / kBins));
   Panel panel;
   panel.mark = Panel::Mark::cells;

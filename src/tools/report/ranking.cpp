@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
-#include <list>
+#include <memory>
 #include <set>
+#include <utility>
 
 #include "core/not_available.hpp"
 #include "io/table_builder.hpp"
@@ -25,12 +27,14 @@ using Values = std::vector<double>;
 /// Some columns of one table.
 class Tracks {
  public:
-  Tracks(const std::string& path, const std::vector<std::string>& columns) : reader_(columns) {
+  Tracks(const std::string& path, const std::vector<std::string>& columns)
+      : names(columns), reader_(columns) {
     TableFile table(path);
     reader_.read(table);
     all = reader_.take_tracks(true);
   }
 
+  std::vector<std::string> names;
   std::vector<Track> all;
 
  private:
@@ -46,9 +50,16 @@ Values on_windows(const Track& track, const Track& windows) {
   // A column of the scan has the windows themselves, which may overlap each other.
   const bool is_of_scan = track.contigs.data() == windows.contigs.data();
   Values values(windows.points.size(), kNotAvailable);
+  if (values.empty()) return values;
+  auto contig = numbers.end();
+  std::size_t looked_up = track.contigs.size();
   for (const tracks::Point& point : track.points) {
-    const auto contig = numbers.find(track.contigs[point.contig]);
-    if (!point.may_be_outlier() || contig == numbers.end()) continue;
+    if (std::exchange(looked_up, point.contig) != point.contig)
+      contig = numbers.find(track.contigs[point.contig]);
+    if (contig == numbers.end() || contig->second < windows.points.front().contig ||
+        contig->second > windows.points.back().contig || !point.may_be_outlier()) {
+      continue;
+    }
     auto window =
         std::partition_point(windows.points.begin(), windows.points.end(), [&](const auto& one) {
           return std::pair(one.contig, one.span.last) < std::pair(contig->second, point.span.first);
@@ -148,7 +159,9 @@ class Evidence {
 /// Reads the columns that the ranking uses, with one pass over each table.
 class StudyTracks {
  public:
-  StudyTracks(const StudyResults& results, const std::vector<std::string>& populations) {
+  StudyTracks(const StudyResults& results, const std::vector<std::string>& populations,
+              ThreadPool& pool) {
+    OrderedTasks<std::unique_ptr<Tracks>> reading(pool, ThreadPool::Priority::urgent);
     std::vector<std::string> of_scan;
     const TableFile scan(results.tables.at("scan"));
     for (const std::string& column : scan.columns()) {
@@ -157,15 +170,21 @@ class StudyTracks {
         if (statistic == used) of_scan.push_back(column);
       }
     }
-    read(results, "scan", of_scan);
+    reading.push([&results, of_scan] { return read(results.tables.at("scan"), of_scan); });
     for (const auto& [part, statistic] :
          {std::pair{"sweep", "clr"}, {"ihs", "share"}, {"garud", "h12"}}) {
       if (!results.has(part)) continue;
-      std::vector<std::string> columns;
-      for (const std::string& population :
-           populations_with_rows(results.tables.at(part), populations))
-        columns.push_back(column_name(statistic, population));
-      read(results, part, columns);
+      reading.push([&populations, path = results.tables.at(part), name = statistic] {
+        std::vector<std::string> columns;
+        for (const std::string& population : populations_with_rows(path, populations))
+          columns.push_back(column_name(name, population));
+        return read(path, columns);
+      });
+    }
+    while (!reading.empty()) {
+      const Tracks* const table = tables_.emplace_back(reading.pop()).get();
+      for (std::size_t i = 0; table != nullptr && i < table->names.size(); ++i)
+        by_name_[table->names[i]] = &table->all[i];
     }
   }
 
@@ -191,14 +210,12 @@ class StudyTracks {
     return populations;
   }
 
-  void read(const StudyResults& results, const std::string& part,
-            const std::vector<std::string>& columns) {
-    if (columns.empty()) return;
-    const Tracks& table = tables_.emplace_back(results.tables.at(part), columns);
-    for (std::size_t i = 0; i < columns.size(); ++i) by_name_[columns[i]] = &table.all[i];
+  static std::unique_ptr<Tracks> read(const std::string& path,
+                                      const std::vector<std::string>& columns) {
+    return columns.empty() ? nullptr : std::make_unique<Tracks>(path, columns);
   }
 
-  std::list<Tracks> tables_;
+  std::vector<std::unique_ptr<Tracks>> tables_;
   std::map<std::string, const Track*> by_name_;
 };
 
@@ -260,20 +277,27 @@ Table close_up_of(const CandidateRegion& region, const Sources& sources) {
 
 }  // namespace
 
-std::vector<CandidateRegion> rank_candidates(const StudyResults& results, const Notices& notices) {
+std::vector<CandidateRegion> rank_candidates(const StudyResults& results, ThreadPool& pool,
+                                             const Notices& notices) {
   const std::vector<std::string> populations = results.ingroup();
-  const StudyTracks all(results, populations);
+  const StudyTracks all(results, populations, pool);
   std::vector<CandidateRegion> candidates;
-  std::size_t windows = 0;
-  for (const std::string& population : populations) {
-    const Sources sources = sources_of(population, populations, all);
-    if (sources.empty()) continue;
+  std::atomic<std::size_t> ranked = 0;
+  const auto candidates_of = [&](std::size_t population) {
+    std::vector<CandidateRegion> found;
+    const Sources sources = sources_of(populations[population], populations, all);
+    if (sources.empty()) return found;
     const Track& pi = *sources.front().second.front();
-    windows = pi.points.size();
+    ranked = pi.points.size();
     Evidence evidence(pi);
     for (const auto& [statistic, of_statistic] : sources) evidence.add(statistic, of_statistic);
-    evidence.add_candidates(population, candidates);
-  }
+    evidence.add_candidates(populations[population], found);
+    return found;
+  };
+  map_in_order(pool, populations.size(), candidates_of, [&](std::vector<CandidateRegion> found) {
+    std::move(found.begin(), found.end(), std::back_inserter(candidates));
+  });
+  const std::size_t windows = ranked;
   constexpr std::size_t kEnoughWindows = 100;
   if (windows < kEnoughWindows) {
     notices.say(windows == 0

@@ -10,6 +10,7 @@
 
 #include "core/interval.hpp"
 #include "core/notices.hpp"
+#include "exec/thread_pool.hpp"
 #include "io/table_sink.hpp"
 #include "tools/report/study_results.hpp"
 
@@ -35,7 +36,8 @@ struct CandidateRegion {
 };
 
 /// Returns the candidates of all populations but the outgroup, the best first.
-std::vector<CandidateRegion> rank_candidates(const StudyResults& results, const Notices& notices);
+std::vector<CandidateRegion> rank_candidates(const StudyResults& results, ThreadPool& pool,
+                                             const Notices& notices);
 
 Table table_of(const std::vector<CandidateRegion>& candidates, bool has_genes);
 

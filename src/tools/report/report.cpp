@@ -50,8 +50,9 @@ class Report {
     add_concerns();
     add_figures();
     Names notices;
-    const std::vector<CandidateRegion> candidates = rank_candidates(
-        results_, Notices([&notices](std::string_view text) { notices.emplace_back(text); }));
+    const std::vector<CandidateRegion> candidates =
+        rank_candidates(results_, pool_,
+                        Notices([&notices](std::string_view text) { notices.emplace_back(text); }));
     add_file_("candidates.tsv", to_text(table_of(candidates, !results_.genes.empty())));
     add_candidates(candidates, notices);
     begin_section("notes", "What was left out, and other notes");
