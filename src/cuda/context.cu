@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
+#include <utility>
 
 #include "cuda/launch.cuh"
 #include "cuda/stages.cuh"
@@ -45,6 +46,19 @@ std::size_t brief_queues() {
   return (hardware_queues() + 2) / 4;
 }
 
+/// Allocates `size` bytes. If the GPU is too full, it frees the spare blocks and lowers `size` to
+/// `least`. That lets work which the CPU cannot take over be completed on a crowded GPU.
+char* allocate_on(GpuContext& gpu, std::size_t& size, std::size_t least) {
+  gpu.bind_thread();
+  char* memory = nullptr;
+  if (cudaMalloc(&memory, size) == cudaSuccess) return memory;
+  cudaGetLastError();
+  const std::lock_guard lock(gpu.spare_memory.mutex);
+  for (const auto& spare : std::exchange(gpu.spare_memory.blocks, {})) cudaFree(spare.second);
+  check(cudaMalloc(&memory, size = least));
+  return memory;
+}
+
 }  // namespace
 
 GpuContext::GpuContext(int device_number)
@@ -67,10 +81,8 @@ KeptMemory::KeptMemory(GpuContext& gpu, std::size_t bytes) : spares_(gpu.spare_m
   if (spare == spares_.blocks.end()) {
     lock.unlock();
     // Blocks come in few sizes, so that one which is given back soon fits again.
-    gpu.bind_thread();
-    const std::size_t size = std::bit_ceil(std::max(bytes, 8 * kMiB));
-    char* memory = nullptr;
-    check(cudaMalloc(&memory, size));
+    std::size_t size = std::bit_ceil(std::max(bytes, 8 * kMiB));
+    char* const memory = allocate_on(gpu, size, bytes);
     lock.lock();
     spare = spares_.blocks.emplace(size, memory);
   }
@@ -122,11 +134,9 @@ void* GpuWorkspace::allocate_bytes(std::size_t bytes) {
   auto slab = std::find_if(slabs_.begin(), slabs_.end(),
                            [bytes](const Slab& other) { return other.size - other.used >= bytes; });
   if (slab == slabs_.end()) {
-    const std::size_t size = bytes <= kSmallSlabBytes / 2
-                                 ? kSmallSlabBytes
-                                 : std::max(kLargeSlabBytes, bytes + bytes / 2);
-    char* memory = nullptr;
-    check(cudaMalloc(&memory, size));
+    std::size_t size = bytes <= kSmallSlabBytes / 2 ? kSmallSlabBytes
+                                                    : std::max(kLargeSlabBytes, bytes + bytes / 2);
+    char* const memory = allocate_on(*context_, size, std::max(bytes, kMiB));
     slab = slabs_.insert(slab, Slab{{memory, {}}, size, 0});
   }
   slab->used += bytes;

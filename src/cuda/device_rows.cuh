@@ -26,8 +26,6 @@ class CudaRows final : public DeviceRows {
   CudaRows(GpuWorkspace& workspace, Arrays arrays)
       : gpu_(workspace.context()), decoder_(&workspace), arrays_(arrays) {}
 
-  [[nodiscard]] const Arrays& arrays() const { return arrays_; }
-
   [[nodiscard]] GpuContext& gpu() const override { return gpu_; }
   void detach() override;
   [[nodiscard]] std::unique_ptr<DeviceRows> share() const override {

@@ -17,7 +17,7 @@ class RangeRunner {
     Slices slices(executor_.pool(), ThreadPool::Priority::normal);
     for (const RangeWork& work : job_.ranges) {
       for (Span rest{0, work.total}; rest.count > 0;) {
-        const bool may_use_gpu = job_.suits_gpu || executor_.gpu_is_demanded();
+        const bool may_use_gpu = !job_.needs_cpu && (job_.suits_gpu || executor_.gpu_is_demanded());
         const std::size_t gpus = may_use_gpu ? executor_.gpus() : 0;
         if (slices.size() >= (gpus > 0 ? gpus * job_.slices_on_each_gpu : cpu_slices())) {
           deliver(slices.pop());

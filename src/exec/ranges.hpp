@@ -34,6 +34,7 @@ struct RangeJob {
   bool suits_gpu = false;
   std::size_t slices_on_each_gpu = 1;  ///< At a time. Small slices need several to fill a GPU.
   bool counts_records = false;         ///< Whether progress shows the items as records.
+  bool needs_cpu = false;  ///< Whether no GPU is to do the work, even if one is demanded.
 };
 
 /// Cuts the ranges into slices, runs them on the executor and delivers their results in order.

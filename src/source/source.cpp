@@ -203,7 +203,8 @@ void Source::decode(Step& step, bool urgent) {
       return std::all_of(group.begin(), group.end(), has_failed);
     });
     jobs.reserve(left.size());
-    for (const ReaderGroup& group : left) jobs.push_back(inputs[group.front()]->job());
+    for (const ReaderGroup& group : left)
+      jobs.push_back(inputs[*std::find_if_not(group.begin(), group.end(), has_failed)]->job());
     return jobs;
   };
   const DecodedSink process = [&](std::size_t job, DecodedChunk decoded) {
@@ -212,9 +213,14 @@ void Source::decode(Step& step, bool urgent) {
       if (has_failed(reader)) continue;
       DecodedChunk own =
           group.size() > 1 ? copy_for_another_reader(decoded) : std::exchange(decoded, {});
-      tolerate(failures_[reader] != nullptr ? &step.failures[reader] : nullptr, [&] {
+      try {
         step.processed[reader] = readers_[reader]->process(std::move(own), inputs[reader]);
-      });
+      } catch (const GpuError&) {
+        throw;  // This is no fault of the reader, which stays in its group for the CPU.
+      } catch (const Error&) {
+        if (failures_[reader] == nullptr) throw;
+        step.failures[reader] = std::current_exception();
+      }
     }
   };
   if (suits_gpu(inputs) && !urgent) {

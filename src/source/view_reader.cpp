@@ -182,7 +182,7 @@ ViewReader::Finished ViewReader::contribute_from_gpu(SiteBatch batch, const RawC
   };
   if (!std::equal(again.runs.begin(), again.runs.end(), outline.runs.begin(), outline.runs.end(),
                   same_records)) {
-    throw Error("the GPU failed, and its work could not be done again. Run with --backend cpu.");
+    refuse_lost_work(GpuError("the CPU divides the input in another way"));
   }
   attach(again, input);
   for (std::size_t i = 0; i < again.runs.size(); ++i)

@@ -120,27 +120,43 @@ for part in "$@"; do
       ;;
     genome)
       genome
+      generate genome.map make_genetic_map.py
       files=("$work"/genome/chr*.vcf.gz)
-      shared=("${files[@]}" --quiet -o "$work/genome.tsv")
-      europe=(--pops "$panel" --pop-column super_pop --only EUR)
+      five_populations=(--pops "$panel" --pop-column super_pop)
+      europe=("${five_populations[@]}" --only EUR)
+      # on_genome TITLE WORD...: a run that replaced an older table would also pay for freeing that.
+      on_genome() {
+        rm -rf "$work/result"
+        timed "$1" "$build/windrow" "${@:2}" "${files[@]}" --quiet -o "$work/result"
+      }
       cat "${files[@]}" >/dev/null
       for _ in 1 2 3; do
-        timed "Five populations" "$build/windrow" scan "${shared[@]}" "${five[@]}"
-        timed "26 populations" "$build/windrow" scan "${shared[@]}" --pops "$panel" --pop-column pop --stats all
-        timed "100 kb every 1 kb" "$build/windrow" scan "${shared[@]}" "${five[@]}" --window 100kb --step 1kb
-        timed "500 SNPs" "$build/windrow" scan "${shared[@]}" "${five[@]}" --window-snps 500
-        timed iHS "$build/windrow" haplo ihs "${shared[@]}" "${europe[@]}"
-        timed "Garud's H" "$build/windrow" haplo garud "${shared[@]}" "${europe[@]}"
-        timed Spectra "$build/windrow" sfs "${shared[@]}" --pops "$panel" --pop-column super_pop
-        timed Trios "$build/windrow" introgression "${shared[@]}" --pops "$panel" --outgroup YRI
-        timed Sweeps "$build/windrow" sweep "${shared[@]}" "${europe[@]}" --grid 10kb
+        on_genome "Five populations" scan "${five[@]}"
+        on_genome "26 populations" scan --pops "$panel" --pop-column pop --stats all
+        on_genome "100 kb every 1 kb" scan "${five[@]}" --window 100kb --step 1kb
+        on_genome "500 SNPs" scan "${five[@]}" --window-snps 500
+        on_genome "Null with a map" scan "${five[@]}" --null 10000 --demography 10000 \
+          --recombination "$work/genome.map"
+        on_genome iHS haplo ihs "${europe[@]}"
+        on_genome "Garud's H" haplo garud "${europe[@]}"
         timed "One pass" "$build/one_pass" scan,ihs,garud "$panel" "$work" "${files[@]}"
+        rm "$work"/{scan,ihs,garud}.tsv
+        on_genome Spectra sfs "${five_populations[@]}"
+        on_genome Trios introgression --pops "$panel" --outgroup YRI
+        on_genome Sweeps sweep "${europe[@]}" --grid 10kb
+        on_genome Samples samples "${five_populations[@]}"
+        on_genome Kinship kinship
+        on_genome PCA pca
+        on_genome "LD decay" ld decay "${five_populations[@]}"
+        on_genome Pruning ld prune
+        on_genome ROH roh "${five_populations[@]}"
+        on_genome Study study "${five_populations[@]}"
       done
       forget() { for file in "${files[@]}"; do dd if="$file" iflag=nocache count=0 status=none; done; }
       sync && forget
       timed "cat from a cold disk" cat "${files[@]}" >/dev/null
       forget
-      timed "Five populations from a cold disk" "$build/windrow" scan "${shared[@]}" "${five[@]}"
+      on_genome "Five populations from a cold disk" scan "${five[@]}"
       ;;
     counts)
       chromosome 1
@@ -168,7 +184,8 @@ for part in "$@"; do
     simulate) script simulate --build "$build" ;;
     null)
       chromosome 1
-      script null "$build" "$work/chr1.vcf.gz" "$panel"
+      generate chr1.map make_genetic_map.py --contigs 1 --bases 40000000
+      script null "$build" "$work/chr1.vcf.gz" "$panel" "$work/chr1.map"
       ;;
     *)
       echo "There is no part '$part'." >&2

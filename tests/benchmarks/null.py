@@ -3,8 +3,6 @@
 
 import argparse
 import importlib
-import itertools
-import random
 import statistics
 import subprocess
 import sys
@@ -31,14 +29,17 @@ def find_msprime() -> Any:
         return None
 
 
-def time_scans(windrow: str, options: argparse.Namespace, table: Path) -> None:
+def has_gpu(windrow: str) -> bool:
     probe = [windrow, "simulate", "coalescent", "-n", "2", "-S", "1", "--backend", "cuda"]
-    has_gpu = subprocess.run(probe, capture_output=True, check=False).returncode == 0
+    return subprocess.run(probe, capture_output=True, check=False).returncode == 0
+
+
+def time_scans(windrow: str, options: argparse.Namespace, table: Path) -> None:
     five = ["--pops", options.panel, "--pop-column", "super_pop"]
     print("populations\tbackend\twithout_s\twith_s\tadded_s")
     for count, populations in (1, []), (5, five):
         tables = set()
-        for backend in ("cpu", "cuda") if has_gpu else ("cpu",):
+        for backend in ("cpu", "cuda") if has_gpu(windrow) else ("cpu",):
             scan = [windrow, "scan", options.input, *populations, "--stats", "all"]
             scan += ["--backend", backend, "--quiet", "-o", str(table)]
             pairs = [
@@ -66,25 +67,25 @@ def time_replicates(windrow: str, table: Path) -> None:
 
 
 def time_recombination(windrow: str, options: argparse.Namespace, table: Path) -> None:
-    """The map is made up: its rate is 1.2e-8 on average, and changes every 2 kb."""
-    draw = random.Random(1)
-    steps = (0.0024 * draw.lognormvariate(-1.125, 1.5) for _ in range(20_000))
-    points = enumerate(itertools.accumulate(steps))
-    genetic_map = table.with_name("made_up.map")
-    genetic_map.write_text("".join(f"1 . {cm:.6f} {2000 * i + 1}\n" for i, cm in points))
     scan = [windrow, "scan", options.input, "--pops", options.panel, "--pop-column", "super_pop"]
     scan += ["--stats", "all", "--quiet", "-o", str(table)]
-    null = ["--null", "10000", "--recombination", str(genetic_map), "--demography"]
+    null = ["--null", "10000", "--recombination", options.map, "--demography"]
     plain = seconds_of(scan)
     print("\nsizes\tadded_s (five populations and a map)")
     for sizes in ["10000"], ["fit", "--mutation-rate", "1.25e-8"]:
         print(f"{sizes[0]}\t{seconds_of([*scan, *null, *sizes]) - plain:.1f}", flush=True)
 
-    print("\nprogram\treplicates_per_s (n = 40, theta = 4Nr = 50, one thread)")
-    simulate = [windrow, "simulate", "coalescent", "-n", "40", "--theta", "50", "--threads", "1"]
+    print("\nprogram\treplicates_per_s (n = 40, theta = 4Nr = 50)")
+    simulate = [windrow, "simulate", "coalescent", "-n", "40", "--theta", "50", "--quiet"]
     simulate += ["--demography", "10000", "--recombination", "1.25e-8", "--length", "100kb"]
-    simulate += ["--replicates", "100000", "--quiet", "-o", str(table)]
-    print(f"windrow\t{100_000 / seconds_of(simulate):.0f}")
+    simulate += ["-o", str(table)]
+    runs = [("one thread", 100_000, ["--threads", "1", "--backend", "cpu"])]
+    if has_gpu(windrow):
+        runs += [("all threads", 1_000_000, ["--backend", "cpu"])]
+        runs += [("GPU", 10_000_000, ["--backend", "cuda"])]
+    for name, replicates, where in runs:
+        seconds = seconds_of([*simulate, *where, "--replicates", str(replicates)])
+        print(f"windrow, {name}\t{replicates / seconds:.0f}", flush=True)
     if (msprime := find_msprime()) is None:
         return
     model = {"population_size": 10_000, "recombination_rate": 1.25e-8, "sequence_length": 100_000}
@@ -99,6 +100,7 @@ def main() -> None:
     parser.add_argument("build", type=Path, help="the folder with windrow and null_pairs")
     parser.add_argument("input", help="a VCF of 1000 Genomes samples")
     parser.add_argument("panel", help="their table, with a column super_pop")
+    parser.add_argument("map", help="a genetic map of its contig")
     parser.add_argument("--repeat", type=int, default=3, help="default: %(default)s")
     options = parser.parse_args()
     build = options.build.resolve()

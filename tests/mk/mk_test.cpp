@@ -5,6 +5,8 @@
 #include "analyses/mk/codon_changes.hpp"
 #include "analyses/mk/mk_statistics.hpp"
 #include "cli/shell.hpp"
+#include "support/compression.hpp"
+#include "support/hts.hpp"
 #include "support/table.hpp"
 
 namespace windrow::test {
@@ -332,6 +334,24 @@ TEST_F(MkCommand, PublishedCountsOfRealAlignments) {
               gene[1])
         << gene[0];
   }
+}
+
+TEST_F(MkCommand, AnIndexDoesNotChangeWhatAnUnlistedPositionMeans) {
+  // The file lists every site of its first contig, and only SNPs where the gene is.
+  std::string text = "##fileformat=VCFv4.2\n#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT a o\n";
+  for (int position = 1; position <= 300; ++position)
+    text += fmt::format("first {} . A . . . . GT 0/0 0/0\n", position);
+  text += "c 6 . T C . . . GT 0/1 0/0\nc 7 . A G . . . GT 0/0 1/1\n";
+  const std::string path =
+      folder.write("in.vcf.gz", bgzf(replace_all(text, " ", "\t"), {.block_bytes = 500}));
+  const std::string command =
+      fmt::format("windrow mk in.vcf.gz --genes g.gff --reference ref.fa{}", kGroups);
+  const Outcome whole = run(command);
+  EXPECT_THAT(whole.err, HasSubstr("Using --callable listed"));
+  write_index(path, IndexKind::tbi);
+  const Outcome indexed = run(command);
+  EXPECT_THAT(indexed.err, HasSubstr("Using --callable listed"));
+  EXPECT_EQ(indexed.out, whole.out);
 }
 
 }  // namespace

@@ -80,7 +80,8 @@ class GenomeTrios final : public TrioAnalysis {
     // The CPU keeps no sums for a cell without terms, which matters if there are very many.
     constexpr std::size_t kMostSums = 4'000'000;
     const std::size_t of_cell = rows_.pairs().size() * rows_.populations();
-    if (work.cells * of_cell > kMostSums) return sum_on_cpu(batch, drops);
+    if (work.sites.empty() || (3 + work.cells) * of_cell > kMostSums)
+      return sum_on_cpu(batch, drops);
 
     const PatternSums summed = sum_patterns_on_gpu(*batch.device, work);
     std::span<const SplitSum> rest = summed.sums;

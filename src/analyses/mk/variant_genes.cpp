@@ -134,7 +134,7 @@ class VariantGenes final : public AnalysisOf<SiteBatch> {
   /// Batches wait until the opening records have shown what an unlisted position means.
   void release_batches() {
     if (callable_ == Callable::automatic) {
-      callable_ = detector_.lists_all_sites() ? Callable::listed : Callable::all;
+      callable_ = detector_.choose(run().source, view(), positions_);
       notices().say(callable_ == Callable::listed
                         ? "Using --callable listed, since the input lists invariant sites: a codon "
                           "counts only if all its bases are in it."

@@ -29,8 +29,8 @@ namespace {
 constexpr double kMostTheta = 1e5;
 /// A thread of a GPU is too slow at growing larger trees.
 constexpr std::uint32_t kLeavesForThread = 512;
-/// A thread of a GPU takes about a second over so many, and cannot be interrupted.
-constexpr double kMostRecombinationsForThread = 5000;
+/// A locus with more stays on the CPU, since a thread of a GPU is slow and cannot be interrupted.
+constexpr double kMostRecombinationsForThread = 20'000;
 
 void check_coalescent(const CoalescentRequest& request) {
   require_usage(request.copies >= 2 && request.copies <= limits::kSimulatedCopies,
@@ -157,9 +157,10 @@ class LocusTables {
     };
     const RangeJob job{{replicates_of(work_, request_.replicates, slice_cost(),
                                       simulate_loci_on_cpu, simulate_loci_on_gpu, use)},
-                       request_.copies <= kLeavesForThread &&
-                           recombinations_in(work_) <= kMostRecombinationsForThread,
-                       kSlicesOnEachGpu};
+                       request_.copies <= kLeavesForThread,
+                       kSlicesOnEachGpu,
+                       false,
+                       recombinations_in(work_) > kMostRecombinationsForThread};
     Notices notices(request_.run.on_notice);
     const std::uint64_t on_gpu = run_ranges(job, executor, notices);
     if (replicates) replicates->finish();

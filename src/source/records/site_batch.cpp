@@ -56,11 +56,6 @@ std::vector<std::uint32_t> SiteBatch::rows_of_snps(std::span<const std::uint32_t
 SnpRows SiteBatch::gather_snps(std::span<const std::uint32_t> numbers) const {
   SnpRows chosen{snps.words};
   chosen.snps.reserve(numbers.size());
-  if (!device) {
-    chosen.copies.reserve(numbers.size() * snps.words);
-    for (const std::uint32_t snp : numbers) chosen.append(snps, snp, snp + 1);
-    return chosen;
-  }
   std::size_t marked = 0;  // The SNPs up to the last that has marks.
   for (const std::uint32_t snp : numbers) {
     if (chosen.snps.emplace_back(snps.snps[snp]).has_marks) marked = chosen.size();

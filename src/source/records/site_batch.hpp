@@ -152,7 +152,7 @@ struct SiteBatch {
   [[nodiscard]] std::vector<std::uint32_t> rows_of_snps(
       std::span<const std::uint32_t> numbers) const;
 
-  /// Returns the SNPs with the given numbers, with their bits from wherever they are.
+  /// Returns the SNPs with the given numbers, with their bits, which must be on a GPU.
   [[nodiscard]] SnpRows gather_snps(std::span<const std::uint32_t> numbers) const;
 
   /// Fills `counts`, and `planes` or `snps`, from the GPU, if they are there, and lets go of its
