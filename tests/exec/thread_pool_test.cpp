@@ -11,6 +11,8 @@
 #include "exec/resource_pool.hpp"
 #include "exec/thread_pool.hpp"
 
+#include "exec/parallel_sort.hpp"
+
 namespace windrow::test {
 namespace {
 
@@ -160,6 +162,18 @@ TEST(ResourcePool, LendsEachResourceToOneThreadAndMakesNoMoreThanAllowed) {
   for (std::thread& thread : threads) thread.join();
   EXPECT_LE(made, 3);
   EXPECT_EQ(clashes, 0);
+}
+
+TEST(ThreadPool, SortsInParts) {
+  for (const std::size_t size : {0, 1, 45'001}) {
+    std::vector<std::size_t> values(size);
+    for (std::size_t i = 0; i < size; ++i) values[i] = i * 7919 % 1013;
+    std::vector<std::size_t> expected = values;
+    std::sort(expected.begin(), expected.end(), std::greater<>());
+    ThreadPool pool(5);
+    sort_on(pool, std::span(values), std::greater<>());
+    EXPECT_EQ(values, expected);
+  }
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "exec/parallel_sort.hpp"
 #include "methods/coalescent/expectations.hpp"
 #include "methods/coalescent/slices.hpp"
 #include "methods/coalescent/statistics.hpp"
@@ -113,7 +114,8 @@ class RhoClasses {
 /// has one more.
 using Ordered = std::vector<std::pair<Observation, std::size_t>>;
 
-Ordered in_working_order(std::span<const Observation> observations, RhoClasses* classes) {
+Ordered in_working_order(std::span<const Observation> observations, RhoClasses* classes,
+                         ThreadPool& pool) {
   Ordered ordered;
   ordered.reserve(observations.size());
   for (std::size_t i = 0; i < observations.size(); ++i) {
@@ -127,8 +129,8 @@ Ordered in_working_order(std::span<const Observation> observations, RhoClasses* 
     return std::tuple(one.history, one.rho == 0 ? 0 : ~leaves_for(one.sample.copies), one.rho,
                       ~one.sample.copies, one.sample.sites, one.test, one.value);
   };
-  std::sort(ordered.begin(), ordered.end(),
-            [key](const auto& one, const auto& two) { return key(one.first) < key(two.first); });
+  sort_on(pool, std::span(ordered),
+          [key](const auto& one, const auto& two) { return key(one.first) < key(two.first); });
   return ordered;
 }
 
@@ -142,14 +144,14 @@ struct NullPlan {
 };
 
 NullPlan plan_null(std::span<const Observation> observations, const NullRequest& request,
-                   RhoClasses& classes) {
+                   RhoClasses& classes, ThreadPool& pool) {
   NullPlan plan;
   plan.value_of.resize(2 * observations.size(), kNoValue);
   std::size_t values = 0;
   const Observation* last = nullptr;
   std::pair<double, double> range;
   for (const auto& [next, place] :
-       in_working_order(observations, request.recombines ? &classes : nullptr)) {
+       in_working_order(observations, request.recombines ? &classes : nullptr, pool)) {
     const bool same_trees = last != nullptr && last->history == next.history &&
                             leaves_for(last->sample.copies) == leaves_for(next.sample.copies);
     const bool same_sample = same_trees && last->rho == next.rho &&
@@ -211,7 +213,7 @@ ReplicateCost cost_of_replicate(const NullWork& work, RhoClasses& classes) {
 Ranks rank_under_null(std::span<const Observation> observations, const NullRequest& request,
                       Executor& executor, Notices& notices) {
   RhoClasses classes(request);
-  const NullPlan plan = plan_null(observations, request, classes);
+  const NullPlan plan = plan_null(observations, request, classes, executor.pool());
   std::uint32_t leaves = 0;
   std::size_t values = 0;
   for (const NullWork& work : plan.works) {
