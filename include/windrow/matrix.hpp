@@ -83,7 +83,8 @@ struct PcaRequest {
 };
 
 /// Hands `write` a row for each sample or, in a local PCA, for each window. The other two tables
-/// have a row for each component and for each SNP, and a local PCA has neither.
+/// have a row for each component and for each SNP, and a local PCA has neither. Unless the SNPs are
+/// pruned, the last digits of the components depend on whether a GPU took part.
 MatrixSummary pca(const PcaRequest& request, const TextSink& write,
                   const TextSink& write_variance = {}, const TextSink& write_loadings = {});
 
