@@ -45,12 +45,22 @@ pbwt::ScoringTask random_haplotypes(Random& random, std::uint32_t haplotypes,
   return transposed;
 }
 
+/// A GPU's scratch memory holds what earlier tasks left there, so no result may depend on it.
+void fill_with_rubbish(const pbwt::Workspace& work, const pbwt::ScoringTask& task) {
+  constexpr std::uint32_t kRubbish = 0xDEAD'BEEF;
+  for (std::uint32_t* array : {work.order, work.starts, work.spare_order, work.spare_starts})
+    std::fill_n(array, task.haplotypes, kRubbish);
+  std::fill_n(work.breaks, task.haplotypes + 1, pbwt::Break{kRubbish, kRubbish, kRubbish});
+  std::fill_n(work.lost, task.longest_reach() + 1, pbwt::PairCounts{kRubbish, kRubbish, kRubbish});
+}
+
 template <class Measure, class Key>
 void expect_warp_like_thread(const pbwt::ScoringTask& transposed, const Measure& measure,
                              bool falling, Key key) {
   const auto expected = pbwt::measure_on_cpu(transposed, measure);
   std::vector<typename Measure::Result> actual(expected.size());
   pbwt::HostWorkspace work(transposed);
+  fill_with_rubbish(work.view(), transposed);
   run_warp(falling, [&](HostWarp warp) {
     pbwt::measure_cores(pbwt::WarpPasses<HostWarp>{warp}, work.transposed(), work.view(), measure,
                         0, static_cast<std::uint32_t>(actual.size()), actual.data());
