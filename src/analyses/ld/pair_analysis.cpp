@@ -55,7 +55,8 @@ PairAnalysis::PairAnalysis(Run& run, const LdRequest& request, std::string comma
                 undecided_.push_back(std::move(stretch));
               }),
       common_in_(populations().size()) {
-  known_phase_ = summary_.phased = request.phased;
+  summary_.phased = request.phased;
+  knows_phase_ = request.phased.has_value();
   for (const SampleSlots::Group& group : samples().groups)
     fewest_samples_ = std::min(fewest_samples_, group.samples);
 }
@@ -77,8 +78,7 @@ SnpAnalysis::BatchResult PairAnalysis::process(const SnpBatch& given) const {
   Common found;
   found.snps = given.rows.size();
   find_unphased(given, found);
-  if (const std::optional<bool> phased = known_phase_; phased && given.device() != nullptr)
-    found.inner = sum_on_gpu(given, *phased);
+  if (knows_phase_ && given.device() != nullptr) found.inner = sum_on_gpu(given, is_phased());
   const std::vector<std::uint8_t> is_inner = std::move(found.inner.is_inner);
   const SnpBatch batch = given.on_host([&](std::size_t snp) {
     return (is_inner.empty() || is_inner[snp] == 0) && may_be_common(given, snp);
@@ -123,7 +123,8 @@ void PairAnalysis::merge(const Common& common) {
 }
 
 void PairAnalysis::decide(bool phased) {
-  known_phase_ = summary_.phased = phased;
+  summary_.phased = phased;
+  knows_phase_ = true;
   for (matrix::Stretch& stretch : std::exchange(undecided_, {})) take(std::move(stretch));
 }
 
@@ -158,7 +159,8 @@ void PairAnalysis::keep_to(const Shard& shard, Interval span) {
   SnpAnalysis::keep_to(shard, span);
   if (summary_.phased) return;
   Run whole(request_.source.inputs, shards::for_preview(run().executor.options()));
-  known_phase_ = summary_.phased = PhaseFinder(whole, request_).find();
+  summary_.phased = PhaseFinder(whole, request_).find();
+  knows_phase_ = true;
 }
 
 ShardFindings PairAnalysis::save(shards::PartWriter& /*part*/) {

@@ -91,8 +91,9 @@ class PairAnalysis : public SnpAnalysis {
   matrix::StretchCutter cutter_;
   std::vector<matrix::Stretch> undecided_;
   std::uint32_t fewest_samples_ = ~0U;  ///< In a population.
-  /// A copy of MatrixSummary::phased for the workers. Until they see it, they leave all to the CPU.
-  std::atomic<std::optional<bool>> known_phase_;
+  /// Tells the workers that MatrixSummary::phased is set, and will not change. Until they see it,
+  /// they leave all to the CPU.
+  std::atomic<bool> knows_phase_ = false;
   std::uint64_t snps_ = 0;
   std::uint64_t common_ = 0;
   std::vector<std::uint64_t> common_in_;  ///< For each population.
