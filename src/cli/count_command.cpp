@@ -64,12 +64,17 @@ void CountCommand::add_last_options(CountSource& source, bool has_tracks) {
   add_shard_options(options, shards);
 }
 
-void CountCommand::report(const Job& job, const CountSummary& summary) {
-  std::string text = format_records(summary) + format_sites(summary);
+std::string CountCommand::format_summary(const Job& job, const CountSummary& summary,
+                                         const std::string& details) {
+  std::string text = format_records(summary) + format_sites(summary) + details;
   text += fmt::format("Rows:     {}\nTime:     {}\nBack end: {}\n", summary.rows,
                       format_duration(job.seconds()),
-                      summary.gpu_text_bytes == 0 ? "cpu" : "cuda for reading, cpu for the sums");
-  job.report(text);
+                      format_text_back_end(summary.gpu_text_bytes, summary.text_bytes));
+  return text;
+}
+
+void CountCommand::report(const Job& job, const CountSummary& summary) {
+  job.report(format_summary(job, summary));
   job.record(facts_of(summary));
 }
 

@@ -23,6 +23,10 @@ class CountCommand : public Command {
   /// filter.
   void add_filters_and_output(CountSource& source, bool has_tracks, double* min_maf = nullptr);
 
+  /// Returns the lines of a summary, with a command's own `details` before the number of rows.
+  static std::string format_summary(const Job& job, const CountSummary& summary,
+                                    const std::string& details = "");
+
   /// Reports a summary, as text and as values.
   static void report(const Job& job, const CountSummary& summary);
 

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <charconv>
 #include <utility>
 
 #include "api/tables.hpp"
@@ -36,9 +35,7 @@ std::string format_haplotype_summary(const HaplotypeSummary& summary, std::strin
 }
 
 double parse_score_threshold(const std::string& text) {
-  double value = -1;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, value).ptr == end && value >= 0) return value;
+  if (const auto value = text::to_number<double>(text); value && *value >= 0) return *value;
   throw UsageError(fmt::format("'{}' is not a number from 0 up, such as 2 or 2.5.", text));
 }
 

@@ -7,7 +7,6 @@
 
 #include "cli/facts.hpp"
 #include "cli/option_groups.hpp"
-#include "cli/record_counts.hpp"
 #include "cli/values.hpp"
 #include "windrow/limits.hpp"
 
@@ -47,19 +46,16 @@ void MatrixCommand::run_job(CountSource& source,
   job.watch(source.run);
   const MatrixSummary summary = work(job);
   const CandidateSummary candidates = job.finish_all();
-  std::string text = format_records(summary) + format_sites(summary);
-  text += fmt::format("Matrix:   {} by {}\n", format_count(summary.samples, "sample"),
-                      format_count(summary.snps, "SNP"));
+  std::string text = fmt::format("Matrix:   {} by {}\n", format_count(summary.samples, "sample"),
+                                 format_count(summary.snps, "SNP"));
   if (summary.phased)
     text += *summary.phased ? "r² of:    haplotypes\n" : "r² of:    doses, without phase\n";
   constexpr std::size_t kComponentsShown = 4;
   for (std::size_t i = 0; i < std::min(summary.explained.size(), kComponentsShown); ++i)
     text += fmt::format("{} pc{} {:.2f}%", i == 0 ? "Variance:" : ",", i + 1,
                         100 * summary.explained[i]);
-  text += fmt::format("{}Rows:     {}\nTime:     {}\nBack end: cpu\n",
-                      summary.explained.empty() ? "" : "\n", summary.rows,
-                      format_duration(job.seconds()));
-  job.report(text + format_candidates(candidates));
+  if (!summary.explained.empty()) text += '\n';
+  job.report(format_summary(job, summary, text) + format_candidates(candidates));
   job.record(facts_of(summary));
 }
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 
 #include "cli/values.hpp"
@@ -328,10 +327,10 @@ void add_seed_option(OptionSet& options, std::uint64_t& seed, const std::string&
                .help = "The same seed gives the same table (default: 1)",
                .set =
                    [&](Text text) {
-                     const char* const end = text.data() + text.size();
-                     const auto [stop, error] = std::from_chars(text.data(), end, seed);
-                     if (error == std::errc{} && stop == end) return;
-                     throw UsageError("'" + text + "' is not a whole number from 0 to 2^64 - 1.");
+                     const auto value = text::to_number<std::uint64_t>(text);
+                     if (!value)
+                       throw UsageError("'" + text + "' is not a whole number from 0 to 2^64 - 1.");
+                     seed = *value;
                    },
                .needs = needs});
 }

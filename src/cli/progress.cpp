@@ -65,4 +65,12 @@ std::string format_back_end(std::uint64_t by_gpu, std::uint64_t total) {
   return by_gpu == total ? "cuda" : fmt::format("cuda for {} of them", by_gpu);
 }
 
+std::string format_text_back_end(std::uint64_t gpu_text_bytes, std::uint64_t text_bytes) {
+  if (gpu_text_bytes == 0) return "cpu";
+  if (gpu_text_bytes >= text_bytes) return "cuda";
+  const double share = static_cast<double>(gpu_text_bytes) / static_cast<double>(text_bytes);
+  return fmt::format("cuda for {:.0f}% of the text, cpu for the rest",
+                     std::clamp(100 * share, 1.0, 99.0));
+}
+
 }  // namespace windrow::cli

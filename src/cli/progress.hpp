@@ -25,4 +25,7 @@ std::string format_count(std::uint64_t count, std::string_view noun);
 /// Returns "cpu", "cuda" or, say, "cuda for 12 of them", when a GPU did `by_gpu` of `total` items.
 std::string format_back_end(std::uint64_t by_gpu, std::uint64_t total);
 
+/// Does the same for a run in which a GPU decoded `gpu_text_bytes` of the inputs' `text_bytes`.
+std::string format_text_back_end(std::uint64_t gpu_text_bytes, std::uint64_t text_bytes);
+
 }  // namespace windrow::cli

@@ -41,15 +41,6 @@ std::string describe(Callable callable, Degeneracy degeneracy) {
   return fmt::format("all {}bases", kind);
 }
 
-std::string describe_back_end(const ScanSummary& summary) {
-  if (summary.gpu_text_bytes == 0) return "cpu";
-  if (summary.gpu_text_bytes >= summary.text_bytes) return "cuda";
-  const double share =
-      static_cast<double>(summary.gpu_text_bytes) / static_cast<double>(summary.text_bytes);
-  return fmt::format("cuda for {:.0f}% of the text, cpu for the rest",
-                     std::clamp(100 * share, 1.0, 99.0));
-}
-
 std::string format_intervals(const JackknifeSummary& jackknife) {
   constexpr std::size_t kShown = JackknifeSummary::kFirstColumns;
   const std::vector<JackknifeInterval>& intervals = jackknife.intervals;
@@ -94,7 +85,8 @@ std::string format_summary(const ScanSummary& summary, const ScanRequest& reques
   const auto bytes = static_cast<double>(summary.text_bytes);
   text += fmt::format("Time:     {} for {} of text, {}/s\n", format_duration(seconds),
                       format_bytes(bytes), format_bytes(bytes / seconds));
-  return text + fmt::format("Back end: {}\n", describe_back_end(summary));
+  return text + fmt::format("Back end: {}\n",
+                            format_text_back_end(summary.gpu_text_bytes, summary.text_bytes));
 }
 
 void add_null_options(OptionSet& options, JobOptions& job, NullModel& model,

@@ -144,11 +144,8 @@ std::int64_t parse_count(std::string_view text, std::int64_t least, std::int64_t
 }
 
 double parse_fraction(std::string_view text) {
-  const std::string_view number = trim(text);
-  const char* const end = number.data() + number.size();
-  double value = 0;
-  const auto [stop, error] = std::from_chars(number.data(), end, value);
-  if (error == std::errc{} && stop == end && value >= 0 && value <= 1) return value;
+  const auto value = text::to_number<double>(trim(text));
+  if (value && *value >= 0 && *value <= 1) return *value;
   throw UsageError(fmt::format("'{}' is not a number from 0 to 1, such as 0.2.", text));
 }
 

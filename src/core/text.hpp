@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -32,6 +34,15 @@ inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
 
 inline bool has_digit(std::string_view text) {
   return std::any_of(text.begin(), text.end(), is_digit);
+}
+
+/// Returns the number that all of `text` spells, or nothing if it spells none that fits the type.
+template <class Number>
+std::optional<Number> to_number(std::string_view text) {
+  Number value{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
 /// Strips spaces, tabs and the no-break spaces that spreadsheets write from both ends.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,9 @@
 namespace windrow {
 
 class Analysis;
+
+/// An analysis throws this during Run::preview, once it has learnt what it wanted to know.
+struct ReadEnough : std::exception {};
 
 /// One pass over some inputs, with the threads, GPUs and notices that its analyses share. It must
 /// outlive them.
@@ -31,6 +35,17 @@ class Run {
   /// called once.
   void read(std::span<Analysis* const> analyses);
   void read(Analysis& analysis);
+
+  /// Does `read` until the analysis throws ReadEnough. If the inputs end first, it calls `at_end`,
+  /// which may throw that too.
+  template <class AtEnd>
+  void preview(Analysis& analysis, AtEnd at_end) {
+    try {
+      read(analysis);
+      at_end();
+    } catch (const ReadEnough&) {
+    }
+  }
 
   /// Does `read`, and then finishes each analysis in turn.
   void complete(std::span<Analysis* const> analyses);

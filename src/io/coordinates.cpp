@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/text.hpp"
 #include "windrow/limits.hpp"
@@ -12,12 +11,8 @@ namespace windrow {
 namespace {
 
 std::optional<std::int64_t> parse_digits(std::string_view text) {
-  std::int64_t value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc() || stop != end || text.front() == '-' || value > limits::kPosition) {
-    return std::nullopt;
-  }
+  const auto value = text::to_number<std::int64_t>(text);
+  if (!value || text.front() == '-' || *value > limits::kPosition) return std::nullopt;
   return value;
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -32,10 +31,8 @@ struct MapColumns {
 };
 
 std::optional<double> parse_centimorgans(std::string_view text) {
-  double value = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size()) return std::nullopt;
-  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+  const auto value = text::to_number<double>(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 TableRow map_cells(std::string_view line, char separator) {

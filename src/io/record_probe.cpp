@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "core/host_device.hpp"
 #include "core/text.hpp"
@@ -66,10 +65,9 @@ struct RecordProbe::State {
   Record read_vcf_record() {
     std::string_view rest = read_line();
     Record record{text::take_until(rest, '\t')};
-    const std::string_view digits = text::take_until(rest, '\t');
-    const char* const end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, record.position);
-    require_fit(error == std::errc() && stop == end && !rest.empty());
+    const auto position = text::to_number<std::int64_t>(text::take_until(rest, '\t'));
+    require_fit(position && !rest.empty());
+    record.position = position.value_or(0);
     return record;
   }
 

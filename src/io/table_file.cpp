@@ -65,9 +65,7 @@ bool names_a_total(std::string_view cell) {
 
 std::optional<double> parse_number(std::string_view cell) {
   if (cell.starts_with('+') && !cell.starts_with("+-") && cell.size() > 1) cell.remove_prefix(1);
-  double value = 0;
-  const auto [end, status] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (status == std::errc() && end == cell.data() + cell.size()) return value;
+  if (const auto value = text::to_number<double>(cell)) return value;
   for (const char* missing : {"NA", "", ".", "N/A", "#N/A"}) {
     if (text::equal_ignoring_case(cell, missing)) return kNotAvailable;
   }

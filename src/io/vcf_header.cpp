@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <unordered_set>
 
 #include "core/data_error.hpp"
+#include "core/text.hpp"
 #include "windrow/limits.hpp"
 
 namespace windrow {
@@ -39,8 +39,7 @@ void parse_contig(std::string_view entries, Header& header) {
     if (entry.starts_with("ID=")) name = trimmed(entry.substr(3), "\"");
     if (entry.starts_with("length=")) {
       const std::string_view digits = trimmed(entry.substr(7), "\"");
-      const char* end = digits.data() + digits.size();
-      if (std::from_chars(digits.data(), end, length).ptr != end || length < 0) length = 0;
+      length = std::max<std::int64_t>(text::to_number<std::int64_t>(digits).value_or(0), 0);
     }
   }
   if (!name.empty()) header.contig_lengths.emplace(name, std::min(length, limits::kPosition));

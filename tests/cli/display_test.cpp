@@ -38,6 +38,12 @@ TEST(Display, QuantitiesRoundIntoTheNextUnit) {
   EXPECT_EQ(format_duration(3725), "1:02:05");
 }
 
+TEST(Display, TheBackEndIsNamedByWhatTheGpuDecoded) {
+  EXPECT_EQ(format_text_back_end(0, 1000), "cpu");
+  EXPECT_EQ(format_text_back_end(1000, 1000), "cuda");
+  EXPECT_EQ(format_text_back_end(999, 1000), "cuda for 99% of the text, cpu for the rest");
+}
+
 TEST(Display, TextInAnyLanguageIsPrintable) {
   EXPECT_EQ(printable("Åland\t東京 🧬\n"), "Åland\t東京 🧬\n");
 }

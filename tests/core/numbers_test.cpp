@@ -15,6 +15,7 @@
 #include "core/fixed_point.hpp"
 #include "core/harmonic.hpp"
 #include "core/number_format.hpp"
+#include "core/text.hpp"
 #include "support/random.hpp"
 
 namespace windrow::test {
@@ -143,6 +144,15 @@ TEST(FixedPoint, DifferencesOfPrefixSumsAreExactEvenWhenTheyWrap) {
   }
   EXPECT_DOUBLE_EQ(fixed_value(prefix - start), static_cast<double>(plain));
   EXPECT_EQ(fixed_value(prefix + to_fixed(0x1p-60) - prefix), 0x1p-60);
+}
+
+TEST(ToNumber, TakesOnlyAWholeTextThatFitsTheType) {
+  EXPECT_EQ(text::to_number<double>("2.5e-1"), 0.25);
+  EXPECT_EQ(text::to_number<std::uint8_t>("255"), 255);
+  for (const char* wrong : {"", "1 ", "1x", "x", "1e999"})
+    EXPECT_EQ(text::to_number<double>(wrong), std::nullopt) << wrong;
+  for (const char* wrong : {"256", "-1", "1.0"})
+    EXPECT_EQ(text::to_number<std::uint8_t>(wrong), std::nullopt) << wrong;
 }
 
 }  // namespace

@@ -22,23 +22,17 @@ class PhaseFinder final : public PairAnalysis {
       : PairAnalysis(run, request, "ld", {1}, kSummedPairsInTask) {}
 
   bool find() {
-    try {
-      run().read(*this);
-    } catch (const FoundPhase&) {
-      return is_phased();
-    }
-    return true;
+    run().preview(*this, [this] { decide(true); });
+    return is_phased();
   }
 
   void finish() override {}
 
  private:
-  struct FoundPhase : std::exception {};
-
   void take(matrix::Stretch /*stretch*/) override {}
   void decide(bool phased) override {
     summary_.phased = phased;
-    throw FoundPhase();
+    throw ReadEnough();
   }
 };
 

@@ -32,6 +32,7 @@ struct Cells {
 
 /// The probabilities of the tables with these margins, by ascending Dn from its least value and in
 /// proportion to the likeliest. Ratios need no gamma function, whose last bits vary by platform.
+/// `hypergeometric` would not do, because it cuts off the far tails and so turns a tiny p into 0.
 std::vector<double> table_weights(const Cells& cells, double least) {
   const double most = std::min(cells.fixed, cells.nonsynonymous);
   const double mode = std::floor((cells.fixed + 1) * (cells.nonsynonymous + 1) / (cells.total + 2));

@@ -211,11 +211,7 @@ class Scan final : public AnalysisOf<ScanPartial> {
   /// Reads only until the denominator is chosen, and returns that.
   Callable find_denominator() {
     stops_at_table_ = true;
-    try {
-      run().read(*this);
-      end_reading();
-    } catch (const StoppedAtTable&) {
-    }
+    run().preview(*this, [this] { end_reading(); });
     return callable_;
   }
 
@@ -252,9 +248,6 @@ class Scan final : public AnalysisOf<ScanPartial> {
   }
 
  private:
-  /// Ends the reading of `find_denominator`.
-  struct StoppedAtTable : std::exception {};
-
   void choose_windows(const Shard* shard) {
     Windows windows = request_.windows;
     if (auto* const snps = std::get_if<SnpWindows>(&windows))
@@ -311,7 +304,7 @@ class Scan final : public AnalysisOf<ScanPartial> {
 
   void start_table() {
     if (callable_ == Callable::automatic) choose_denominator();
-    if (stops_at_table_) throw StoppedAtTable();
+    if (stops_at_table_) throw ReadEnough();
     plan_.keeps_sites = false;
     format_.layout = plan_.layout();
     format_.denominator = {callable_ == Callable::listed, request_.uncalled, request_.min_sites};

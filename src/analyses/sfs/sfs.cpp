@@ -68,11 +68,7 @@ class Sfs final : public CountAnalysis {
   /// Reads only until the denominator is chosen, and returns that.
   Callable find_denominator() {
     stops_when_chosen_ = true;
-    try {
-      run().read(*this);
-      choose_denominator();
-    } catch (const Chosen&) {
-    }
+    run().preview(*this, [this] { choose_denominator(); });
     return callable_;
   }
 
@@ -94,9 +90,6 @@ class Sfs final : public CountAnalysis {
   }
 
  private:
-  /// Ends the reading of `find_denominator`.
-  struct Chosen : std::exception {};
-
   void choose_populations() {
     const std::vector<std::string>& known = populations();
     for (const std::string& name : request_.source.only.empty() ? known : request_.source.only) {
@@ -192,26 +185,21 @@ class Sfs final : public CountAnalysis {
       if (request_.source.subset.sites.empty()) notices().say(explain_denominator());
     }
     state_.settings.only_listed = callable_ == Callable::listed;
-    if (stops_when_chosen_) throw Chosen();
+    if (stops_when_chosen_) throw ReadEnough();
   }
 
   [[nodiscard]] const char* explain_denominator() const {
     if (callable_ == Callable::listed)
       return "Using --callable listed, since the input lists invariant sites: the spectrum's first "
-             "cell has "
-             "only those.";
+             "cell has only those.";
     if (detector_.has_short_loci()) {
       return "Assuming --callable all, but the contigs are short loci, as in RAD data. A locus "
-             "without a SNP is not in the "
-             "input, so the spectrum's first cell is too low. Give an all-sites VCF, or mask that "
-             "cell when "
-             "you fit a model.";
+             "without a SNP is not in the input, so the spectrum's first cell is too low. Give an "
+             "all-sites VCF, or mask that cell when you fit a model.";
     }
     return "Assuming --callable all, since the input does not list every site: the spectrum's "
-           "first cell "
-           "gains every base that "
-           "is not listed. Where some were not callable, it is too high; give --callable FILE.bed "
-           "or an all-sites VCF.";
+           "first cell gains every base that is not listed. Where some were not callable, it is "
+           "too high; give --callable FILE.bed or an all-sites VCF.";
   }
 
   Sfs* const self_ = this;

@@ -4,7 +4,6 @@
 // the rows, an empty line, a line for each fact about the shard, and a checksum. The facts come
 // last because they are known last.
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -96,9 +95,9 @@ class Part {
   /// Takes the next of a row's `cells` as a number, and throws Error if it is not one.
   template <class Number>
   void take_number(std::string_view& cells, Number& number) const {
-    const std::string_view cell = text::take_until(cells, '\t');
-    const auto [stop, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
-    if (error != std::errc() || stop != cell.data() + cell.size()) refuse_damaged();
+    const auto value = text::to_number<Number>(text::take_until(cells, '\t'));
+    if (!value) refuse_damaged();
+    number = *value;
   }
 
   /// Does the same for the number of an enumerator, which may be at most that of `last`.

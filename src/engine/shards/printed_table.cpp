@@ -1,7 +1,6 @@
 #include "engine/shards/printed_table.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <exception>
 #include <string>
 #include <utility>
@@ -75,10 +74,9 @@ SchemaPtr parsed_schema(const PrintedTable& printed) {
 template <class Number>
 Number parsed_number(std::string_view cell, Number missing) {
   if (cell == "NA") return missing;
-  Number value{};
-  const auto [stop, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc() || stop != cell.data() + cell.size()) refuse_line();
-  return value;
+  const auto value = text::to_number<Number>(cell);
+  if (!value) refuse_line();
+  return *value;
 }
 
 void parse_cell(std::string_view cell, Table& table, std::size_t column, std::size_t row) {

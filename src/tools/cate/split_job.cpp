@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <memory>
@@ -110,9 +109,9 @@ class FrequencyFilter {
  public:
   explicit FrequencyFilter(const Parameters& parameters)
       : logic_(parameters.text("Frequency logic")) {
-    const std::string& text = parameters.text("MAF frequency");
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, share_).ptr != end || !(share_ >= 0 && share_ <= 1)) {
+    if (const std::string& share = parameters.text("MAF frequency"); !share.empty())
+      share_ = text::to_number<double>(share).value_or(-1);
+    if (!(share_ >= 0 && share_ <= 1)) {
       parameters.refuse("MAF frequency", "a number from 0 to 1, such as 0.05");
     }
     if (logic_ != "=" && logic_ != ">" && logic_ != "<" && logic_ != ">=" && logic_ != "<=") {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <iterator>
@@ -165,8 +164,7 @@ ColumnName ColumnName::parse(std::string_view name) {
   const std::size_t dot = name.rfind('.');
   const std::string_view suffix = dot == std::string_view::npos ? "" : name.substr(dot + 1);
   if (suffix.starts_with("sma") || suffix.starts_with("ema") || suffix.starts_with("sum")) {
-    unsigned width = 0;
-    if (std::from_chars(suffix.begin() + 3, suffix.end(), width).ptr == suffix.end() && width > 0) {
+    if (const unsigned width = text::to_number<unsigned>(suffix.substr(3)).value_or(0); width > 0) {
       parts.smoothing = suffix.substr(0, 3);
       parts.width = width;
       name = name.substr(0, parts.smoothing == "sum" ? dot + 4 : dot);
