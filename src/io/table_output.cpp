@@ -48,10 +48,10 @@ void TableOutput::write_oldest() {
 }
 
 void TableOutput::add_rows(std::size_t count,
-                           const std::function<void(std::size_t, TableBuilder&)>& add_row) {
-  constexpr std::size_t kTaskRows = 128;
-  for (std::size_t first = 0; first < count; first += kTaskRows) {
-    add([schema = schema_, add_row, first, end = std::min(first + kTaskRows, count)] {
+                           const std::function<void(std::size_t, TableBuilder&)>& add_row,
+                           std::size_t task_rows) {
+  for (std::size_t first = 0; first < count; first += task_rows) {
+    add([schema = schema_, add_row, first, end = std::min(first + task_rows, count)] {
       TableBuilder rows(schema);
       for (std::size_t row = first; row < end; ++row) add_row(row, rows);
       return rows.take();

@@ -64,8 +64,10 @@ class TableOutput {
   /// Adds the rows that `make` will return. It is called, and then destroyed, on a worker.
   void add(std::function<Table()> make);
 
-  /// Has workers call `add_row` for each number below `count`, for rows that take long to make.
-  void add_rows(std::size_t count, const std::function<void(std::size_t, TableBuilder&)>& add_row);
+  /// Has workers call `add_row` for each number below `count`. Each task makes `task_rows` rows,
+  /// and the default suits rows that take long to make.
+  void add_rows(std::size_t count, const std::function<void(std::size_t, TableBuilder&)>& add_row,
+                std::size_t task_rows = 128);
 
   /// Writes the rows that are encoded by now, without waiting for others.
   void poll();

@@ -42,17 +42,11 @@ TEST(ClosedForm, IsTwoOverIForAConstantSize) {
   }
 }
 
-struct MemoryForTree {
-  explicit MemoryForTree(std::uint32_t leaves)
-      : nodes(coalescent::MovingMemory::node_count(leaves)),
-        reals(coalescent::MovingMemory::real_count(leaves), -1),
-        words(coalescent::MovingMemory::word_count(leaves)),
-        view{nodes.data(), reals.data(), words.data()} {}
-
-  std::vector<coalescent::MovingNode> nodes;
-  std::vector<double> reals;
-  std::vector<std::uint32_t> words;
-  coalescent::MovingMemory view;
+/// Its reals start with a value that no result may depend on.
+struct MemoryForTree : coalescent::MovingTreeMemory {
+  explicit MemoryForTree(std::uint32_t leaves) : MovingTreeMemory(leaves) {
+    std::fill(reals.begin(), reals.end(), -1);
+  }
 };
 
 TEST(MovingTree, KeepsTheExpectedSpectrumOfItsHistoryAlongTheSequence) {

@@ -58,7 +58,7 @@ class GenomeTrios final : public TrioAnalysis {
     BiallelicCounts counts = counts_of(batch);
     const auto add = [&](const Site& site, const ContigRun&) {
       if (const auto outgroup = read_site(counts, site, frequencies, drops))
-        summer.add(frequencies, outgroup->o, outgroup->not_o);
+        summer.add(frequencies, outgroup->p, outgroup->q);
     };
     auto cells = sum_cells(batch, cell_bp(), add, [&] { return summer.take_patterns(); });
     return {std::move(cells), summer.take_totals()};
@@ -137,10 +137,8 @@ TrioAnalysis::TrioAnalysis(Run& run, const IntrogressionRequest& request)
     places_.push_back(place_among(populations(), name, "--trio", request.source));
 }
 
-std::optional<TrioAnalysis::Outgroup> TrioAnalysis::read_site(BiallelicCounts& all_counts,
-                                                              const Site& site,
-                                                              Frequencies& frequencies,
-                                                              Drops& drops) const {
+std::optional<BaseShares> TrioAnalysis::read_site(BiallelicCounts& all_counts, const Site& site,
+                                                  Frequencies& frequencies, Drops& drops) const {
   const unsigned bases = site.seen & seen::kBases;
   if (!has_two_bases(bases, site, drops)) return std::nullopt;
   const std::span<const AlleleCounts> counts = all_counts.at(site);
@@ -151,8 +149,7 @@ std::optional<TrioAnalysis::Outgroup> TrioAnalysis::read_site(BiallelicCounts& a
   }
   const Base base = rarer_base(bases, outgroup);
   frequencies.read(counts, places_, base);
-  const BaseShares shares = shares_of(outgroup, base);
-  return Outgroup{shares.p, shares.q};
+  return shares_of(outgroup, base);
 }
 
 }  // namespace windrow::gene_flow

@@ -21,16 +21,10 @@ class TrioAnalysis : public CountAnalysis {
  protected:
   TrioAnalysis(Run& run, const IntrogressionRequest& request);
 
-  /// The outgroup's frequencies of a site's two bases. The first is the lower.
-  struct Outgroup {
-    double o;
-    double not_o;
-  };
-
-  /// Reads the frequencies of the plan's populations. It returns nothing for a site that is
-  /// dropped.
-  std::optional<Outgroup> read_site(BiallelicCounts& all_counts, const Site& site,
-                                    Frequencies& frequencies, Drops& drops) const;
+  /// Reads the frequencies of the plan's populations, and returns the outgroup's. It returns
+  /// nothing for a site that is dropped.
+  std::optional<BaseShares> read_site(BiallelicCounts& all_counts, const Site& site,
+                                      Frequencies& frequencies, Drops& drops) const;
 
   const TrioPlan plan_;
   CountSummary summary_;

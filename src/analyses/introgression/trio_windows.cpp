@@ -225,7 +225,7 @@ class TrioWindows final : public TrioAnalysis {
       for (std::size_t i = segments.offsets[segment]; i < segments.offsets[segment + 1]; ++i) {
         const auto outgroup = read_site(counts, snps[i], frequencies, drops);
         for (std::size_t trio = 0; outgroup && trio < plan_.trios.size(); ++trio)
-          add_trio(frequencies, plan_.trios[trio], outgroup->o, outgroup->not_o,
+          add_trio(frequencies, plan_.trios[trio], outgroup->p, outgroup->q,
                    &running[trio * sum::kCount]);
       }
       sums.rows.insert(sums.rows.end(), running.begin(), running.end());

@@ -80,18 +80,13 @@ class RohTables {
     }
     const std::size_t count = contig.runs.size();
     rows_ += count;
-    const std::size_t stride = rows_per_task(table_.schema()->size());
-    const auto shared = std::make_shared<const ContigRuns>(std::move(contig));
-    for (std::size_t first = 0; first < count; first += stride) {
-      table_.add([this, shared, first, end = std::min(first + stride, count)] {
-        TableBuilder rows(table_.schema());
-        for (const HomozygousRun& one : std::span(shared->runs).subspan(first, end - first)) {
-          rows.text(names_[one.sample]).text(shared->name).integer(one.start).integer(one.end);
-          rows.integer(one.snps).end_row();
-        }
-        return rows.take();
-      });
-    }
+    const auto add_row = [this, shared = std::make_shared<const ContigRuns>(std::move(contig))](
+                             std::size_t row, TableBuilder& rows) {
+      const HomozygousRun& one = shared->runs[row];
+      rows.text(names_[one.sample]).text(shared->name).integer(one.start).integer(one.end);
+      rows.integer(one.snps).end_row();
+    };
+    table_.add_rows(count, add_row, rows_per_task(table_.schema()->size()));
   }
 
   /// Returns the number of runs. `totals_table` may be null.

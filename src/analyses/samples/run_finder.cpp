@@ -16,10 +16,8 @@ RunFinder::RunFinder(const RunModel& model, const SampleSlots& samples,
       take_step_(step_for(chosen_simd().name)),
       paths_(std::min(words, population.first_word + population.words - first_word)),
       own_(paths_.size()) {
-  for (std::size_t i = 0; i < own_.size() * kSamplesPerPlaneWord; ++i) {
-    if (samples.sample_at[first_word * kSamplesPerPlaneWord + i] != PlaneLayout::kNone)
-      set_bits_at(own_, i, 1);
-  }
+  for (std::size_t word = 0; word < own_.size(); ++word)
+    own_[word] = samples.occupied[first_word + word] & kFirstBits;
   was_called_ = own_;
 }
 

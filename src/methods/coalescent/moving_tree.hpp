@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "core/stop_check.hpp"
 #include "methods/coalescent/genealogy.hpp"
@@ -38,6 +39,20 @@ struct MovingMemory {
   MovingNode* nodes;
   double* reals;
   std::uint32_t* words;
+};
+
+/// Owns that memory on the host.
+struct MovingTreeMemory {
+  explicit MovingTreeMemory(std::uint32_t leaves)
+      : nodes(MovingMemory::node_count(leaves)),
+        reals(MovingMemory::real_count(leaves)),
+        words(MovingMemory::word_count(leaves)),
+        view{nodes.data(), reals.data(), words.data()} {}
+
+  std::vector<MovingNode> nodes;
+  std::vector<double> reals;
+  std::vector<std::uint32_t> words;
+  MovingMemory view;
 };
 
 /// A genealogy that moves along a sequence. The tests of neutrality need only the number of copies

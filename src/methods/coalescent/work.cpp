@@ -20,19 +20,6 @@ struct TreeMemory {
   Tree tree;
 };
 
-struct MovingTreeMemory {
-  explicit MovingTreeMemory(std::uint32_t leaves)
-      : nodes(MovingMemory::node_count(leaves)),
-        reals(MovingMemory::real_count(leaves)),
-        words(MovingMemory::word_count(leaves)),
-        view{nodes.data(), reals.data(), words.data()} {}
-
-  std::vector<MovingNode> nodes;
-  std::vector<double> reals;
-  std::vector<std::uint32_t> words;
-  MovingMemory view;
-};
-
 /// Simulates one replicate of some work, and writes the sums of sample i to `sums[i * stride]`.
 using SimulateSamples = std::function<void(std::uint32_t replicate, SiteSums*, std::size_t stride)>;
 
