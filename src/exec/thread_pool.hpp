@@ -5,12 +5,16 @@
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
+#include <exception>
 #include <functional>
 #include <future>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
+#include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "core/stop_check.hpp"
@@ -52,6 +56,10 @@ class ThreadPool {
 /// Tasks that run in any order and whose results, or exceptions, come back in the order given.
 /// Destruction waits for them, so they may refer to whatever outlives this object. It makes
 /// `check_for_stop` throw in them, which a long task should therefore call.
+///
+/// A task is destroyed as soon as it has run, so a result that waits for its turn does not keep the
+/// task's input in memory. Its result or exception belongs to this object, and is never destroyed
+/// by a worker.
 template <class Result>
 class OrderedTasks {
  public:
@@ -61,49 +69,43 @@ class OrderedTasks {
   OrderedTasks& operator=(const OrderedTasks&) = delete;
   ~OrderedTasks() {
     abandoned_ = true;
-    for (const auto& result : results_) result.wait();
+    for (const Outcome& outcome : outcomes_)
+      if (outcome.done.valid()) outcome.done.wait();
   }
 
   template <class Task>
   void push(Task task) {
-    auto packaged = std::make_shared<std::packaged_task<Result()>>(std::move(task));
-    results_.push_back(packaged->get_future());
-    pool_.submit(
-        [this, packaged] {
-          const StopCheck check([this] {
-            if (abandoned_) throw Error("the work was stopped.");
-          });
-          (*packaged)();
-        },
-        priority_);
+    Outcome& outcome = outcomes_.emplace_back();
+    auto packaged = std::make_shared<std::packaged_task<void()>>(
+        [this, &outcome, owned = std::make_unique<Task>(std::move(task))]() mutable {
+          run(*owned, outcome);
+          owned.reset();
+        });
+    outcome.done = packaged->get_future();
+    pool_.submit([packaged] { (*packaged)(); }, priority_);
   }
 
   /// Adds a result that needs no task.
   template <class Value = Result>
   void push_result(Value result) {
-    std::promise<Result> promise;
-    promise.set_value(std::move(result));
-    results_.push_back(promise.get_future());
+    outcomes_.emplace_back().result.emplace(std::move(result));
   }
 
   /// Waits for the oldest task, and calls `check_for_stop` meanwhile.
   Result pop() {
     constexpr std::chrono::milliseconds kBetweenChecks{50};
-    while (results_.front().wait_for(kBetweenChecks) == std::future_status::timeout)
-      check_for_stop();
-    auto result = std::move(results_.front());
-    results_.pop_front();
-    return result.get();
+    while (!outcomes_.front().comes_within(kBetweenChecks)) check_for_stop();
+    Outcome outcome = std::move(outcomes_.front());
+    outcomes_.pop_front();
+    if (outcome.failure) std::rethrow_exception(outcome.failure);
+    return static_cast<Result>(std::move(outcome.result).value());
   }
 
-  [[nodiscard]] bool empty() const { return results_.empty(); }
-  [[nodiscard]] std::size_t size() const { return results_.size(); }
+  [[nodiscard]] bool empty() const { return outcomes_.empty(); }
+  [[nodiscard]] std::size_t size() const { return outcomes_.size(); }
 
   /// Whether `pop` would return at once.
-  [[nodiscard]] bool ready() const {
-    return !empty() &&
-           results_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  }
+  [[nodiscard]] bool ready() const { return !empty() && outcomes_.front().comes_within({}); }
 
   /// Whether to `pop` before the next `push`: the oldest is ready, or each worker has two already.
   [[nodiscard]] bool should_pop() const {
@@ -111,9 +113,37 @@ class OrderedTasks {
   }
 
  private:
+  /// What a task returned or threw. The future only signals that it is there: a worker can be the
+  /// last to hold a future's state, and would then destroy its contents after the owner has gone
+  /// on.
+  struct Outcome {
+    std::future<void> done;  ///< Not valid for a result that needed no task.
+    std::optional<std::conditional_t<std::is_void_v<Result>, std::monostate, Result>> result;
+    std::exception_ptr failure;
+
+    [[nodiscard]] bool comes_within(std::chrono::milliseconds time) const {
+      return !done.valid() || done.wait_for(time) == std::future_status::ready;
+    }
+  };
+
+  template <class Task>
+  void run(Task& task, Outcome& outcome) const try {
+    const StopCheck check([this] {
+      if (abandoned_) throw Error("the work was stopped.");
+    });
+    if constexpr (std::is_void_v<Result>) {
+      task();
+      outcome.result.emplace();
+    } else {
+      outcome.result.emplace(task());
+    }
+  } catch (...) {
+    outcome.failure = std::current_exception();
+  }
+
   ThreadPool& pool_;
   ThreadPool::Priority priority_;
-  std::deque<std::future<Result>> results_;
+  std::deque<Outcome> outcomes_;  ///< A deque never moves the elements that workers write to.
   std::atomic<bool> abandoned_ = false;
 };
 

@@ -36,7 +36,7 @@ void TableOutput::queue_single_rows() {
 void TableOutput::queue(std::function<Table()> make) {
   while (tasks_.size() >= most_queued_ || tasks_.ready()) write_oldest();
   tasks_.push([&sink = sink_, make = std::move(make)]() mutable {
-    // The task itself lives until its rows are written, so what `make` holds is let go here.
+    // What `make` holds is let go before the rows are encoded.
     Table table = std::exchange(make, nullptr)();
     return table.rows() == 0 ? Encoded() : sink.encode(std::move(table));
   });

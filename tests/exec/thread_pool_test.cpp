@@ -143,6 +143,42 @@ TEST(OrderedTasks, DestructionWaitsForTasksThatWereNotTaken) {
   EXPECT_EQ(done, 200);
 }
 
+TEST(OrderedTasks, ATaskIsDestroyedBeforeItsResultIsReady) {
+  ThreadPool pool(2);
+  for (const bool throws : {false, true}) {
+    OrderedTasks<void> tasks(pool, kNormal);
+    const auto input = std::make_shared<int>();
+    tasks.push([input = std::shared_ptr(input), throws] {
+      if (throws) throw std::range_error("no result");
+    });
+    while (!tasks.ready()) std::this_thread::yield();
+    EXPECT_EQ(input.use_count(), 1);
+  }
+}
+
+TEST(OrderedTasks, ResultsAndExceptionsAreDestroyedByTheOwnersThread) {
+  const std::thread::id owner = std::this_thread::get_id();
+  std::atomic<int> by_owner = 0;
+  const auto watched = [&] {
+    return std::shared_ptr<void>(nullptr, [&](void* /*nothing*/) {
+      if (std::this_thread::get_id() == owner) ++by_owner;
+    });
+  };
+  struct Failure : std::exception {
+    explicit Failure(std::shared_ptr<void> held) : watch(std::move(held)) {}
+    std::shared_ptr<void> watch;
+  };
+  constexpr int kRounds = 2000;
+  ThreadPool pool(2);
+  for (int round = 0; round < kRounds; ++round) {
+    OrderedTasks<std::shared_ptr<void>> tasks(pool, kNormal);
+    tasks.push([&]() -> std::shared_ptr<void> { throw Failure(watched()); });
+    tasks.push(watched);  // Nobody takes this result.
+    EXPECT_THROW(tasks.pop(), Failure);
+  }
+  EXPECT_EQ(by_owner, 2 * kRounds);
+}
+
 TEST(ResourcePool, LendsEachResourceToOneThreadAndMakesNoMoreThanAllowed) {
   ResourcePool<std::atomic<int>> pool(3);
   std::atomic<int> made = 0;

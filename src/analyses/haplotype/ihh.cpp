@@ -238,10 +238,9 @@ class IhhScan final : public HaplotypeAnalysis {
 
   void submit(Track& track, IhhBlock block) {
     while (tasks_.should_pop()) collect();
-    tasks_.push([this, &track, block = std::move(block)]() mutable {
+    tasks_.push([this, &track, block = std::move(block)] {
       Scored scored{&track};
       scored.scores = score_block(block, rules_, scorer(), scored.by_gpu);
-      block.markers = {};
       return scored;
     });
   }

@@ -105,9 +105,7 @@ double Components::explained(std::size_t number) const {
 
 void Components::close_block() {
   while (making_.should_pop()) blocks_.add(making_.pop());
-  making_.push([snps = std::exchange(open_, {open_.words})]() mutable {
-    return DoseMatrix(std::exchange(snps, {}), true);
-  });
+  making_.push([snps = std::exchange(open_, {open_.words})] { return DoseMatrix(snps, true); });
   open_.copies.reserve(block_snps_ * open_.words);
 }
 

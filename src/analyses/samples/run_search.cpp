@@ -63,8 +63,8 @@ void RunSearch::advance_on_cpu() {
 
 void RunSearch::start_queued() {
   if (!walking_.empty()) walking_.pop();
-  walking_.push([this, pieces = std::exchange(queued_, {})]() mutable {
-    for (const Piece& piece : std::exchange(pieces, {})) {
+  walking_.push([this, pieces = std::exchange(queued_, {})] {
+    for (const Piece& piece : pieces) {
       if (const auto* const snps = std::get_if<DeviceSnps>(&piece)) {
         advance_on_gpu(*snps);
       } else {

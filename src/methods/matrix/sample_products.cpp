@@ -20,8 +20,7 @@ SampleProducts::Addition SampleProducts::prepare(DeviceCodes codes,
 
 void SampleProducts::add(Addition addition) {
   while (adding_.ready() || adding_.size() >= pool_.size()) adding_.pop();
-  adding_.push([waiting = std::move(addition)]() mutable {
-    const Addition own = std::move(waiting);
+  adding_.push([own = std::move(addition)] {
     try {
       add_terms_on_gpu(own.codes, own.terms, own.matrices);
     } catch (const GpuError& error) {
