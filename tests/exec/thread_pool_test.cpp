@@ -8,10 +8,9 @@
 #include <string>
 #include <thread>
 
+#include "exec/parallel_sort.hpp"
 #include "exec/resource_pool.hpp"
 #include "exec/thread_pool.hpp"
-
-#include "exec/parallel_sort.hpp"
 
 namespace windrow::test {
 namespace {

@@ -9,7 +9,6 @@ namespace windrow::matrix {
 namespace {
 
 constexpr std::size_t kPairsInPruningTask = 500'000;
-constexpr std::size_t kNoPartner = ~std::size_t{0};
 
 /// A SNP that varies has one dose only if every call is heterozygous.
 bool has_one_dose(const SnpRows& rows, std::size_t snp) {

@@ -39,6 +39,8 @@ class Pruner {
   void finish();
 
  private:
+  static constexpr std::size_t kNoPartner = ~std::size_t{0};
+
   /// A piece of which only the known SNPs count.
   struct Linked {
     std::size_t contig;
@@ -78,8 +80,8 @@ class Pruner {
   std::deque<Linked> linked_;     ///< What the window's candidates come from.
   std::deque<Candidate> window_;  ///< From the SNP that opens it, as far as it is known to reach.
   std::size_t passed_ = 0;        ///< The number of SNPs before the window.
-  std::vector<Survivor> survivors_;  ///< Those of the window that have a partner, in order.
-  std::size_t first_partner_ = ~std::size_t{0};  ///< The least of their partners, or less.
+  std::vector<Survivor> survivors_;         ///< Those of the window that have a partner, in order.
+  std::size_t first_partner_ = kNoPartner;  ///< The least of their partners, or less.
   OrderedTasks<Linked> tasks_;
 };
 
